@@ -1,0 +1,1 @@
+//! An embeddable runtime for the settings.json hooks of coding agents.

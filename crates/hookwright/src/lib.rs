@@ -1,0 +1,18 @@
+//! The hookwright program. To embed hooks in an agent, use `hookwright-runtime` instead.
+
+mod cli;
+
+mod commands;
+
+pub mod files;
+
+pub mod places;
+
+pub mod terminal;
+
+use std::process::ExitCode;
+
+/// Runs the command line of this process.
+pub fn main() -> ExitCode {
+    cli::main()
+}

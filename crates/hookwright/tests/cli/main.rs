@@ -1,0 +1,33 @@
+//! Tests of the real program, each in a throw-away home and project. One module per command.
+
+mod support;
+
+mod add;
+
+mod agents;
+
+mod doctor;
+
+mod gate;
+
+mod hook;
+
+mod hooks;
+
+mod init;
+
+mod install;
+
+mod inventory;
+
+mod log;
+
+mod packs;
+
+mod probe;
+
+mod reach;
+
+mod run;
+
+mod test;
