@@ -1,5 +1,7 @@
 //! The hookwright program. To embed hooks in an agent, use `hookwright-runtime` instead.
 
+pub mod agents;
+
 mod cli;
 
 mod commands;

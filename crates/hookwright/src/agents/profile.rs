@@ -1,0 +1,80 @@
+//! The table that describes one agent.
+
+use std::time::Duration;
+
+use hookwright_rules::Event;
+
+use super::settings::{Folder, Source};
+use super::tools::Tool;
+
+pub struct Profile {
+    pub name: &'static str,
+    pub title: &'static str,
+    /// The version that the end-to-end tests run. `None` is an agent known from its documentation.
+    pub tested_version: Option<&'static str>,
+    /// Its programs, as found on `PATH`.
+    pub programs: &'static [&'static str],
+    /// The events that rules act on. Of several for one [`Event`], the main one comes first.
+    pub events: &'static [NativeEvent],
+    /// The other event names that its settings may hold.
+    pub other_events: &'static [&'static str],
+    pub time_unit: TimeUnit,
+    pub(super) folder: Folder,
+    /// Its settings. `install` writes to the first of each scope.
+    pub(super) sources: &'static [Source],
+    pub(super) tools: &'static [Tool],
+}
+
+/// One of an agent's events, and what an answer to it can do.
+#[derive(Debug, PartialEq, Eq)]
+pub struct NativeEvent {
+    pub name: &'static str,
+    pub event: Event,
+    pub abilities: &'static [Ability],
+}
+
+impl NativeEvent {
+    pub fn can(&self, ability: Ability) -> bool {
+        self.abilities.contains(&ability)
+    }
+}
+
+pub(super) const fn on(
+    name: &'static str,
+    event: Event,
+    abilities: &'static [Ability],
+) -> NativeEvent {
+    NativeEvent { name, event, abilities }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ability {
+    /// Deny the call, drop the prompt or hold the turn.
+    Refuse,
+    /// Leave the call to the person.
+    Ask,
+    /// Replace the call's input.
+    Rewrite,
+    /// Replace the tool's result.
+    Mask,
+    /// Give the model text.
+    Inform,
+    /// Show the person text.
+    Warn,
+}
+
+/// What a handler's time-out is counted in.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum TimeUnit {
+    Seconds,
+    Milliseconds,
+}
+
+impl TimeUnit {
+    pub fn count(self, time: Duration) -> u64 {
+        match self {
+            Self::Seconds => time.as_secs(),
+            Self::Milliseconds => time.as_secs() * 1000,
+        }
+    }
+}
