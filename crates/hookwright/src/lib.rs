@@ -12,6 +12,8 @@ pub mod places;
 
 pub mod terminal;
 
+pub mod world;
+
 use std::process::ExitCode;
 
 /// Runs the command line of this process.

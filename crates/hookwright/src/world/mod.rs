@@ -1,0 +1,4 @@
+//! The facts of the live machine.
+
+pub mod disk;
+pub mod git;
