@@ -1,0 +1,216 @@
+//! A value given to a name such as `API_TOKEN`, in any language or format.
+
+use std::ops::Range;
+
+use super::bytes::{Class, ahead, behind, is_one_of, skip, skip_blanks, starts_like};
+use super::names::{self, Meaning};
+use super::{Doubt, Secret, looks, providers};
+
+static NAME: Class = Class::alphanumeric_and("_-");
+static TYPE: Class = Class::alphanumeric_and("_&'?[]<>. ");
+static BARE: Class = Class::alphanumeric_and("_-+/=.~:!@#$%^*?");
+static PLAIN: Class = Class::alphanumeric_and("_-+/=.~:|");
+
+const LONGEST_NAME: usize = 80;
+
+/// Every telling name holds one of these.
+const STEMS: [&[u8; 3]; 8] = [b"key", b"tok", b"ecr", b"pas", b"pwd", b"uth", b"cre", b"rer"];
+
+/// Starts of values that are public, encrypted, hashed or only point at a credential.
+const HARMLESS_STARTS: &str = "pk_ pk. pk-lf- phc_ sk_test_ rk_test_ sb_publishable_ pub ssh- \
+    ecdsa- age1 arn: enc: enc[ enc( encrypted: vault: sha1 sha2 sha3 sha5 md5 pbkdf2 argon2 scrypt \
+    tok_ pm_ price_ 6Le LS0tLS1CRUdJTi MIIBIjAN MFkwEwYH AAAAB3Nza AAAAC3Nza -----";
+
+/// The stems, by a hash of their lower-case bytes that tells them apart.
+static STEM_SLOTS: [u32; 256] = {
+    let mut slots = [0; 256];
+    let mut index = 0;
+    while index < STEMS.len() {
+        let [a, b, c] = *STEMS[index];
+        let stem = u32::from_be_bytes([0, a, b, c]);
+        assert!(slots[slot(stem)] == 0);
+        slots[slot(stem)] = stem;
+        index += 1;
+    }
+    slots
+};
+
+const fn slot(stem: u32) -> usize {
+    (stem.wrapping_mul(0xC2B2_AE35) >> 24) as usize
+}
+
+pub fn find(text: &[u8], doubt: Doubt, found: &mut Vec<Secret>) {
+    let mut from = 0;
+    while let Some(stem) = next_stem(text, from) {
+        let name = NAME.start(&text[from..], stem - from) + from..NAME.end(text, stem);
+        from = name.end;
+        if name.len() <= LONGEST_NAME
+            && let Some(value) = value_after(text, &name)
+            && (doubt == Doubt::Counts || value.span.len() >= 10)
+            && let Some(meaning) = names::meaning(&text[name.clone()])
+        {
+            // A short value may be another name, as in `secret = env.JWT_SECRET || "…"`.
+            if value.span.len() > LONGEST_NAME {
+                from = value.span.end;
+            }
+            if value.counts(text, &name, meaning, doubt) {
+                found.push(Secret { kind: meaning.kind(), span: value.span });
+            }
+        }
+    }
+}
+
+/// Where the last byte of the next stem is.
+fn next_stem(text: &[u8], from: usize) -> Option<usize> {
+    let mut window = 0;
+    let ends_stem = |&byte: &u8| {
+        window = (window << 8 | u32::from(byte | 0x20)) & 0xFF_FFFF;
+        STEM_SLOTS[slot(window)] == window
+    };
+    text[from..].iter().position(ends_stem).map(|length| from + length)
+}
+
+struct Value {
+    span: Range<usize>,
+    /// Only a space or a comma joins it to the name, as in prose.
+    loose: bool,
+}
+
+fn value_after(text: &[u8], name: &Range<usize>) -> Option<Value> {
+    let after_name = skip(ahead(text, name.end, 4), 0, |byte| b"\\\"'`]".contains(&byte));
+    let (start, loose) = after_operator(text, name.end + after_name)?;
+    let span = literal(text, start)?;
+    let flagged = text[name.start] == b'-' || is_one_of(&text[name.clone()], "bearer");
+    Some(Value { span, loose: loose && !flagged })
+}
+
+/// Steps over what joins a name to its value, and says whether that was loose.
+fn after_operator(text: &[u8], name_end: usize) -> Option<(usize, bool)> {
+    const OPERATORS: [&str; 9] = ["===", "==", "!==", "!=", ":=", "=>", "?=", ":-", "="];
+    let at = skip_blanks(text, name_end);
+    let rest = ahead(text, at, 64);
+    if let Some(operator) = OPERATORS.iter().find(|it| rest.starts_with(it.as_bytes())) {
+        // `TOKEN= command` assigns nothing.
+        let empty = at == name_end && rest.starts_with(b"= ") && !is_quote(rest.get(2));
+        return (!empty).then(|| (next_word(text, at + operator.len()), false));
+    }
+    let typed = |from: usize| {
+        let end = TYPE.end(rest, from);
+        rest[end..].starts_with(b"= ").then(|| next_word(text, at + end + 1))
+    };
+    let labelled = |from: usize| {
+        let label = skip(rest, from, |byte| byte.is_ascii_whitespace() || b"\",".contains(&byte));
+        let end = skip(rest, label + "value".len(), |byte| byte == b'"');
+        (starts_like(&rest[label..], "value") && matches!(rest.get(end), Some(b':' | b'=')))
+            .then(|| skip_blanks(text, at + end + 1))
+    };
+    // `name: DB_PASSWORD` above `value: …`, or `key="ApiKey" value="…"`.
+    if let Some(start) = labelled(0) {
+        return Some((start, false));
+    }
+    match rest.first()? {
+        b':' => Some((typed(1).unwrap_or_else(|| next_word(text, at + 1)), false)),
+        b'>' => Some((at + 1, false)),
+        b'(' | b',' => {
+            let start = next_word(text, at + 1);
+            is_quote(text.get(start)).then_some((start, true))
+        }
+        // The fallback of a look-up: `process.env.TOKEN || "…"`.
+        b'|' | b'?' if rest.get(1) == rest.first() => Some((next_word(text, at + 2), false)),
+        _ if at == name_end => None,
+        _ => Some(typed(0).map_or((at, true), |start| (start, false))),
+    }
+}
+
+/// After blanks, and after a line break if a formatter has moved a string to the next line.
+fn next_word(text: &[u8], from: usize) -> usize {
+    let start = skip_blanks(text, from);
+    let gap = skip(ahead(text, start, 64), 0, |byte| byte.is_ascii_whitespace());
+    if is_quote(text.get(start + gap)) { start + gap } else { start }
+}
+
+fn is_quote(byte: Option<&u8>) -> bool {
+    matches!(byte, Some(b'"' | b'\'' | b'`'))
+}
+
+/// The text of the string or bare word at `start`, if that is all there is to the value.
+fn literal(text: &[u8], start: usize) -> Option<Range<usize>> {
+    const OPENERS: [&str; 8] = ["\\", "b", "r", "u", "@", "[]byte(", "String::from(", "Some("];
+    let opener = OPENERS.iter().find(|opener| {
+        ahead(text, start, 16).starts_with(opener.as_bytes())
+            && is_quote(text.get(start + opener.len()))
+    });
+    let start = start + opener.map_or(0, |opener| opener.len());
+    let quote = text.get(start).copied().filter(|byte| is_quote(Some(byte)));
+    let start = after_scheme(text, start + usize::from(quote.is_some()));
+    let window = ahead(text, start, LONGEST_VALUE);
+    let length = match quote {
+        Some(quote) => skip(window, 0, |it| it.is_ascii_graphic() && it != quote && it != b'\\'),
+        None => BARE.end(window, 0),
+    };
+    let whole = match (quote, window.get(length)) {
+        (_, None | Some(b'\\' | b'\r' | b'\n')) => true,
+        (Some(quote), Some(&next)) => next == quote,
+        (None, Some(next)) => next.is_ascii() && !b"([{".contains(next),
+    };
+    (whole && length > 0).then_some(start..start + length)
+}
+
+/// Bounds the work that a name can cause.
+const LONGEST_VALUE: usize = 4096;
+
+fn after_scheme(text: &[u8], start: usize) -> usize {
+    const SCHEMES: [&str; 6] = ["bearer ", "basic ", "token ", "bot ", "apikey ", "base64:"];
+    let scheme = SCHEMES.iter().find(|scheme| starts_like(ahead(text, start, 8), scheme));
+    start + scheme.map_or(0, |scheme| scheme.len())
+}
+
+impl Value {
+    fn counts(&self, text: &[u8], name: &Range<usize>, meaning: Meaning, doubt: Doubt) -> bool {
+        let (value, before) = (&text[self.span.clone()], behind(text, name.start, 40));
+        let name = &text[name.clone()];
+        // A file's name, as in a list of checksums.
+        let is_path = before.ends_with(b"/") && !before.ends_with(b"//");
+        if is_path || looks::reference(value) {
+            return false;
+        }
+        if doubt == Doubt::Counts && !self.loose && meaning != Meaning::SomeKey {
+            return true;
+        }
+        has_shape(value, name, meaning, self.loose)
+            && looks::generated(value)
+            && !is_public(value)
+            && !names::is_harmless(name)
+            && !ahead(text, self.span.end, 3).starts_with("…".as_bytes())
+    }
+}
+
+fn has_shape(value: &[u8], name: &[u8], meaning: Meaning, loose: bool) -> bool {
+    let unbroken = value.split(|byte| b"_-./:".contains(byte)).map(<[u8]>::len).max().unwrap_or(0);
+    let plain = PLAIN.end(value, 0) == value.len();
+    let has = |class: fn(&u8) -> bool| value.iter().any(class);
+    let mixed = has(u8::is_ascii_lowercase) && has(u8::is_ascii_uppercase);
+    let is_setting = names::word_count(name) > 1 && !name.iter().any(u8::is_ascii_lowercase);
+    if looks::uuid(value) {
+        // Most UUIDs are identifiers, but some services issue them as keys.
+        return is_setting && !loose && matches!(meaning, Meaning::ApiKey | Meaning::Secret);
+    }
+    if loose && (!mixed && !is_setting || value.len() < 16 || !has(u8::is_ascii_digit)) {
+        return false;
+    }
+    match meaning {
+        Meaning::Password => unbroken >= 8 && (value.len() >= 16 || has(u8::is_ascii_digit)),
+        Meaning::Secret | Meaning::ApiKey => value.len() >= 16 && unbroken >= 10,
+        Meaning::Token => value.len() >= 20 && unbroken >= 12 && plain,
+        Meaning::SomeKey => value.len() >= 24 && unbroken >= 16 && plain && is_setting && !loose,
+    }
+}
+
+fn is_public(value: &[u8]) -> bool {
+    let is_address = value.len() == 42 && value.starts_with(b"0x");
+    let is_sealed = value.len() > 400 && value.starts_with(b"Ag");
+    is_address
+        || is_sealed
+        || value.starts_with(b"eyJ") && !providers::is_private_jwt(value)
+        || HARMLESS_STARTS.split(' ').any(|start| starts_like(value, start))
+}

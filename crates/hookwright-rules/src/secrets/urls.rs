@@ -1,0 +1,59 @@
+//! Passwords in URLs, and webhook URLs that are credentials in themselves.
+
+use memchr::memmem;
+
+use super::bytes::{Class, is_one_of};
+use super::{Doubt, Secret, looks};
+
+static AUTHORITY: Class = Class::alphanumeric_and("-._~%!$&*+=:@^#?{}<>()");
+static HOST: Class = Class::alphanumeric_and("-._");
+static PATH: Class = Class::alphanumeric_and("-_/");
+
+const WEBHOOKS: [(&str, &str); 5] = [
+    ("hooks.slack.com/services/", "Slack webhook"),
+    ("hooks.slack.com/workflows/", "Slack webhook"),
+    ("hooks.slack.com/triggers/", "Slack webhook"),
+    ("discord.com/api/webhooks/", "Discord webhook"),
+    ("discordapp.com/api/webhooks/", "Discord webhook"),
+];
+
+pub fn find(text: &[u8], doubt: Doubt, found: &mut Vec<Secret>) {
+    for start in memmem::find_iter(text, "://").map(|scheme_end| scheme_end + 3) {
+        found.extend(password(text, start, doubt).or_else(|| webhook(text, start)));
+    }
+}
+
+fn password(text: &[u8], start: usize, doubt: Doubt) -> Option<Secret> {
+    let authority = &text[start..AUTHORITY.end(text, start)];
+    let at = memchr::memrchr(b'@', authority)?;
+    let colon = memchr::memchr(b':', &authority[..at])?;
+    let password = &authority[colon + 1..at];
+    let host = &authority[at + 1..HOST.end(authority, at + 1)];
+    let counts = match doubt {
+        Doubt::Counts => true,
+        Doubt::Passes if is_local(host) => password.len() >= 16 && looks::generated(password),
+        Doubt::Passes => {
+            let careful = looks::chosen(password) && !is_made_up(host);
+            careful || password.len() >= 8 && looks::generated(password)
+        }
+    };
+    let span = start + colon + 1..start + at;
+    (counts && !looks::reference(password)).then_some(Secret { kind: "password in a URL", span })
+}
+
+/// This machine, or a service in a Compose file.
+fn is_local(host: &[u8]) -> bool {
+    !host.contains(&b'.') || is_one_of(host, "127.0.0.1 0.0.0.0 host.docker.internal")
+}
+
+fn is_made_up(host: &[u8]) -> bool {
+    host.split(|&byte| byte == b'.').any(|label| is_one_of(label, "example test invalid localhost"))
+}
+
+fn webhook(text: &[u8], start: usize) -> Option<Secret> {
+    let (prefix, kind) =
+        WEBHOOKS.into_iter().find(|(prefix, _)| text[start..].starts_with(prefix.as_bytes()))?;
+    let span = start + prefix.len()..PATH.end(text, start + prefix.len());
+    let token = text[span.clone()].rsplit(|&byte| byte == b'/').next()?;
+    (token.len() >= 20 && looks::plausible(token)).then_some(Secret { kind, span })
+}
