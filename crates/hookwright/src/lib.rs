@@ -8,6 +8,8 @@ mod commands;
 
 pub mod files;
 
+pub mod history;
+
 pub mod places;
 
 pub mod terminal;

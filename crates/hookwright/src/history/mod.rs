@@ -1,0 +1,5 @@
+//! The transcripts that agents keep of their sessions.
+
+mod context;
+
+pub use context::context_tokens;
