@@ -12,6 +12,8 @@ pub mod history;
 
 pub mod places;
 
+pub mod scratch;
+
 pub mod terminal;
 
 pub mod world;
