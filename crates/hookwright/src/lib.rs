@@ -6,6 +6,8 @@ mod cli;
 
 mod commands;
 
+pub mod discovery;
+
 pub mod files;
 
 pub mod history;
