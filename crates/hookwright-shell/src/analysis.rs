@@ -25,6 +25,8 @@ pub struct Command {
     pub cwd: Option<PathBuf>,
     /// What it does to files, through arguments and redirections.
     pub accesses: Vec<Access>,
+    /// What it does to paths that cannot be worked out. `path` is as written: `$DIR/.env`.
+    pub unresolved: Vec<Access>,
     /// The text on its standard input, where the line spells that out (a heredoc, `echo … |`).
     pub stdin: Option<String>,
     /// Indexes of the commands whose output it runs as code: `curl` in `curl … | sh`.
