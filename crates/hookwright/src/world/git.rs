@@ -8,6 +8,9 @@ use std::process::Command;
 use std::time::Duration;
 
 use hookwright_runtime::process::{self, End, Keep, Options};
+use hookwright_shell::Machine;
+
+use super::disk::Disk;
 
 const DEADLINE: Duration = Duration::from_secs(5);
 const MAX_OUTPUT: usize = 256 << 20;
@@ -134,6 +137,16 @@ impl Git {
             answer => answer.map(|_| true),
         }
     }
+}
+
+/// Whether git would track a file at `path`: it is in a working tree and not ignored. In doubt, yes.
+pub fn would_track(path: &Path) -> bool {
+    let path = Disk.real_path(path).unwrap_or_else(|| path.to_owned());
+    Repository::around(&path).is_some_and(|repository| {
+        let question = [OsStr::new("check-ignore"), "-q".as_ref(), "--".as_ref(), path.as_ref()];
+        !path.starts_with(&repository.git_dir)
+            && repository.git().with_patterns().holds(question) != Ok(true)
+    })
 }
 
 /// A working tree, found without starting git.

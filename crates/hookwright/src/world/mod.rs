@@ -2,3 +2,5 @@
 
 pub mod disk;
 pub mod git;
+pub mod loss;
+pub mod push;

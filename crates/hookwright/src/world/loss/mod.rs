@@ -1,0 +1,119 @@
+//! What a step would destroy that git cannot bring back.
+//!
+//! A step is a path that is deleted or replaced ([`paths`]), or a git command that discards files
+//! ([`working_tree`]) or commits ([`refs`]). Git is asked only once the cheap answers have run out.
+
+mod earlier;
+mod folders;
+mod patch;
+mod paths;
+mod refs;
+mod status;
+mod working_tree;
+mod worth;
+mod zones;
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use hookwright_rules::{Destruction, Loss, Memory};
+use hookwright_shell::{Command, GitCall};
+
+use super::git::{GitError, Repository};
+use crate::places::Places;
+use zones::Zones;
+
+/// What is already known while one action is judged, so that a thousand deletions ask git once.
+#[derive(Debug, Default)]
+pub struct Cache {
+    zones: OnceCell<Zones>,
+    surveys: RefCell<Vec<status::Survey>>,
+    /// Whether git tracks anything in a folder.
+    tracked: RefCell<HashMap<PathBuf, bool>>,
+}
+
+/// What `step` would destroy for good. A failure to find out is a loss that cannot be ruled out.
+pub fn find(
+    step: &Destruction<'_>,
+    places: &Places,
+    memories: &[Memory],
+    cache: &Cache,
+) -> Option<Loss> {
+    let scene = Scene { line: step.line, index: step.index, places, memories, cache };
+    let finding = match step.access {
+        Some(access) => paths::destroyed(&scene, access),
+        None => discarded(&scene, &GitCall::of(scene.command().filter(|it| !it.remote)?)?),
+    };
+    let doubt = |error| Some(format!("work that could not be checked ({error})"));
+    finding.unwrap_or_else(doubt).map(|what| Loss { what })
+}
+
+/// What would be lost, as a phrase for a person.
+type Finding = Result<Option<String>, GitError>;
+
+/// One step, with all that bears on it.
+struct Scene<'a> {
+    line: &'a [Command],
+    index: usize,
+    places: &'a Places,
+    memories: &'a [Memory],
+    cache: &'a Cache,
+}
+
+impl Scene<'_> {
+    /// `None` for a file tool.
+    fn command(&self) -> Option<&Command> {
+        self.line.get(self.index)
+    }
+
+    fn earlier(&self) -> &[Command] {
+        self.line.get(..self.index).unwrap_or_default()
+    }
+
+    fn zones(&self) -> &Zones {
+        self.cache.zones.get_or_init(|| Zones::new(self.places))
+    }
+
+    fn show(&self, path: &Path) -> String {
+        let Zones { root, home, .. } = self.zones();
+        // Git ends a folder's name with a slash.
+        let path: PathBuf = path.components().collect();
+        hookwright_rules::show_path(&path, root, Some(home))
+    }
+}
+
+/// What a git command discards by itself.
+fn discarded(scene: &Scene<'_>, call: &GitCall<'_>) -> Finding {
+    let (files, commits) = (working_tree::Discard::of(call), refs::Removal::of(call));
+    if files.is_none() && commits.is_none() || earlier::made_repository(scene, call) {
+        return Ok(None);
+    }
+    let Some(folder) = call.cwd.as_deref().map(zones::real) else {
+        return Ok(Some("any work in a folder that the command does not spell out".to_owned()));
+    };
+    let Some(repository) = Repository::around(&folder) else { return Ok(None) };
+    match (files, commits) {
+        (Some(files), _) => files.finding(scene, &folder, &repository),
+        // A worktree in a temporary folder still shares the project's branches and stashes.
+        (_, Some(commits)) if !scene.zones().is_scratch(&repository.common_dir()) => {
+            commits.finding(scene, &repository)
+        }
+        _ => Ok(None),
+    }
+}
+
+/// How many names a phrase spells out.
+const SHOWN: usize = 3;
+
+/// "a", "a and b", or "a, b, c and more".
+fn listed(names: &[String]) -> Option<String> {
+    match names {
+        [] => None,
+        [only] => Some(only.clone()),
+        [first @ .., last] if names.len() <= SHOWN => {
+            Some(format!("{} and {last}", first.join(", ")))
+        }
+        _ => Some(format!("{} and more", names[..SHOWN].join(", "))),
+    }
+}
