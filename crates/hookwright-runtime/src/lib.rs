@@ -40,6 +40,7 @@
 
 mod answer;
 mod dialect;
+pub mod edit;
 mod event;
 mod folders;
 mod hook;
