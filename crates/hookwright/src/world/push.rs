@@ -55,8 +55,10 @@ impl<'a> Push<'a> {
         deleting.map(|&refspec| target(&refspec.text))
     }
 
-    pub fn deletes(&self) -> bool {
-        self.deleted().next().is_some()
+    /// It overwrites the remote's branches without checking what they hold.
+    pub fn forces(&self) -> bool {
+        self.options.has("-f --force --mirror --prune")
+            || self.refspecs().iter().any(|refspec| refspec.text.starts_with('+'))
     }
 
     fn refspecs(&self) -> &[&'a Word] {

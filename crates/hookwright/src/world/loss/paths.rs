@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use hookwright_rules::Memory;
-use hookwright_shell::{Access, AccessKind, Command};
+use hookwright_shell::{Access, AccessKind, Command, GitCall};
 
 use super::status::{self, State};
 use super::zones::{self, real};
@@ -13,7 +13,7 @@ use crate::world::git::Repository;
 /// Programs that replace a link itself, where others write through it.
 const RELINKING: [&str; 4] = ["ln", "mv", "install", "rsync"];
 
-/// The parts of `.git` that hold commits, their names and the staged files.
+/// The parts of `.git` that hold commits, their names and the remotes.
 const HISTORY: [&str; 8] =
     ["objects", "refs", "reftable", "packed-refs", "logs", "modules", "HEAD", "config"];
 
@@ -31,6 +31,11 @@ pub fn target(command: Option<&Command>, access: &Access) -> PathBuf {
 pub fn destroyed(scene: &Scene<'_>, access: &Access) -> Finding {
     // Most writes make a new file or go to /dev/null.
     if !access.kind.destroys() || !holds_content(&access.path, access.recursive) {
+        return Ok(None);
+    }
+    // These refuse to lose anything unless forced, and then they are judged as git commands.
+    let call = scene.command().and_then(GitCall::of);
+    if call.is_some_and(|call| matches!(&*call.subcommand.text, "rm" | "mv")) {
         return Ok(None);
     }
     let (path, zones) = (target(scene.command(), access), scene.zones());

@@ -22,6 +22,8 @@ pub enum Removal<'a> {
         destination: Option<&'a str>,
     },
     RemoteBranches(Push<'a>),
+    /// A forced push. What the remote holds by now cannot be known from here.
+    RemoteHistory,
     Reflog,
     /// Objects that nothing refers to, such as dropped stashes.
     Unreachable,
@@ -50,7 +52,11 @@ impl<'a> Removal<'a> {
                 let destination = text(1).filter(|_| !options.has("-d"));
                 Some(Self::Branches { names: vec![operands[0]], destination })
             }
-            ("push", _) => Push::of(call).filter(Push::deletes).map(Self::RemoteBranches),
+            ("push", _) => match Push::of(call)? {
+                push if push.forces() => Some(Self::RemoteHistory),
+                push if push.deleted().count() > 0 => Some(Self::RemoteBranches(push)),
+                _ => None,
+            },
             ("reflog", Some("delete" | "drop")) => Some(Self::Reflog),
             ("reflog", Some("expire")) if at_once("--expire --expire-unreachable") => {
                 Some(Self::Reflog)
@@ -94,6 +100,7 @@ impl<'a> Removal<'a> {
                 branches(scene, repository, names, *destination)
             }
             Self::RemoteBranches(push) => remote_branches(scene, repository, push),
+            Self::RemoteHistory => Ok(Some("commits that only the remote has".to_owned())),
             Self::Reflog => Ok(Some("the reflog, which is how lost commits are found".to_owned())),
             Self::Rewrite => Ok(Some("the repository's history as it is now".to_owned())),
             Self::Unreachable => {
