@@ -1,0 +1,149 @@
+//! What the agents' readers share.
+
+use std::borrow::Cow;
+use std::marker::PhantomData;
+
+use jiff::Timestamp;
+use serde::de::value::SeqAccessDeserializer;
+use serde::de::{DeserializeOwned, Error, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use serde_json::value::RawValue;
+
+use super::session::Session;
+use super::{claude, codex, copilot, gemini};
+use crate::agents::Agent;
+
+/// Reads one agent's records, in order.
+pub trait Reader {
+    /// Tells `session` what one record says. After an error it has told it nothing.
+    fn read(&mut self, record: &str, session: &mut Session) -> serde_json::Result<Known>;
+}
+
+/// Whether a record is of a type that its reader has heard of.
+pub type Known = bool;
+
+/// The reader of an agent that keeps one record a line.
+pub fn line_reader(agent: Agent) -> Option<Box<dyn Reader>> {
+    match agent {
+        Agent::Claude => Some(Box::new(claude::Claude)),
+        Agent::Codex => Some(Box::<codex::Codex>::default()),
+        Agent::Gemini => Some(Box::<gemini::Gemini>::default()),
+        Agent::Copilot => Some(Box::<copilot::Copilot>::default()),
+        Agent::OpenCode | Agent::Cursor => None,
+    }
+}
+
+/// A string that borrows from the record unless it holds an escape. `null` is empty.
+#[derive(Debug, Default)]
+pub struct Text<'a>(Cow<'a, str>);
+
+impl Text<'_> {
+    pub fn time(&self) -> Option<Timestamp> {
+        self.parse().ok()
+    }
+}
+
+impl std::ops::Deref for Text<'_> {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        &self.0
+    }
+}
+
+impl From<Text<'_>> for String {
+    fn from(text: Text<'_>) -> Self {
+        text.0.into_owned()
+    }
+}
+
+impl<'de: 'a, 'a> Deserialize<'de> for Text<'a> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        #[derive(Deserialize)]
+        struct Borrowed<'a>(#[serde(borrow)] Cow<'a, str>);
+
+        Ok(Option::deserialize(deserializer)?.map_or_else(Self::default, |Borrowed(it)| Self(it)))
+    }
+}
+
+/// A message's content. An untagged enum would copy it whole before choosing.
+pub enum Content<T> {
+    Text(String),
+    Parts(Vec<T>),
+}
+
+impl<T> Default for Content<T> {
+    fn default() -> Self {
+        Self::Parts(Vec::new())
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for Content<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(TextOrParts(PhantomData))
+    }
+}
+
+struct TextOrParts<T>(PhantomData<T>);
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for TextOrParts<T> {
+    type Value = Content<T>;
+
+    fn expecting(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("a string or a list")
+    }
+
+    fn visit_unit<E: Error>(self) -> Result<Content<T>, E> {
+        Ok(Content::default())
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<Content<T>, E> {
+        Ok(Content::Text(text.to_owned()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, parts: A) -> Result<Content<T>, A::Error> {
+        Vec::deserialize(SeqAccessDeserializer::new(parts)).map(Content::Parts)
+    }
+}
+
+/// A part of which only the text matters.
+#[derive(Deserialize)]
+pub struct Part {
+    text: Option<String>,
+}
+
+impl Content<Part> {
+    pub fn into_text(self) -> String {
+        match self {
+            Self::Text(text) => text,
+            Self::Parts(parts) => {
+                parts.into_iter().filter_map(|part| part.text).collect::<Vec<_>>().join("\n")
+            }
+        }
+    }
+}
+
+/// Reads a field that was put off, because it is seldom needed or its type varies.
+pub fn parsed<T: DeserializeOwned + Default>(field: Option<&RawValue>) -> T {
+    field
+        .and_then(|raw| hookwright_runtime::json::parse(raw.get().as_bytes()).ok())
+        .unwrap_or_default()
+}
+
+/// The text of a [`Content`] that was put off.
+pub fn text_of(field: Option<&RawValue>) -> String {
+    parsed::<Content<Part>>(field).into_text()
+}
+
+pub fn between<'a>(text: &'a str, open: &str, close: &str) -> Option<&'a str> {
+    Some(text.split_once(open)?.1.split_once(close)?.0)
+}
+
+pub fn count_lines(text: &str) -> u64 {
+    let breaks = memchr::memchr_iter(b'\n', text.as_bytes()).count() as u64;
+    breaks + u64::from(!text.is_empty() && !text.ends_with('\n'))
+}
+
+pub fn is_one_of(word: &str, words: &str) -> bool {
+    words.split(' ').any(|known| known == word)
+}

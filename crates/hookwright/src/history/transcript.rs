@@ -1,0 +1,181 @@
+//! Streaming one session's records.
+
+use std::fs::File;
+use std::io::Read;
+use std::ops::{AddAssign, ControlFlow};
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use hookwright_runtime::json;
+use serde::Serialize;
+
+use super::lines::{LONGEST_LINE, Line, Lines};
+use super::record::{Reader, line_reader};
+use super::session::Session;
+use super::{Moment, gemini, opencode};
+use crate::agents::Agent;
+
+/// Moments are handed over after about this many bytes of records.
+const BATCH: u64 = 128 << 10;
+
+/// The record of one session, or of one subagent in it.
+#[derive(Debug)]
+pub struct Transcript {
+    pub agent: Agent,
+    pub path: PathBuf,
+    pub bytes: u64,
+    /// Where it started, if it says.
+    pub folder: Option<PathBuf>,
+    pub subagent: bool,
+    pub(super) form: Form,
+}
+
+#[derive(Debug)]
+pub(super) enum Form {
+    Lines,
+    /// One JSON value, on any number of lines.
+    Document,
+    /// The session with this id, in OpenCode's database.
+    Rows(String),
+}
+
+/// The records that could not be taken as they were.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+pub struct Skipped {
+    /// Cut off, or not JSON.
+    pub damaged: u64,
+    /// Of a type or shape that this version does not know.
+    pub unknown: u64,
+    pub too_long: u64,
+    /// Read after all, with U+FFFD for a lone surrogate or a byte that is not UTF-8.
+    pub mended: u64,
+}
+
+impl AddAssign for Skipped {
+    fn add_assign(&mut self, other: Self) {
+        self.damaged += other.damaged;
+        self.unknown += other.unknown;
+        self.too_long += other.too_long;
+        self.mended += other.mended;
+    }
+}
+
+impl Transcript {
+    /// Reads as far as the first moment, to learn whose transcript this is.
+    pub(super) fn in_file(
+        agent: Agent,
+        path: &Path,
+        bytes: u64,
+        form: Form,
+    ) -> anyhow::Result<Self> {
+        let folder = if agent == Agent::Gemini { gemini::project_of(path) } else { None };
+        let mut transcript =
+            Self { agent, path: path.into(), bytes, folder, subagent: false, form };
+        let mut stream = Stream::new(transcript.session(Path::new("")), None);
+        transcript.feed(&mut stream)?;
+        let Session { cwd, subagent, .. } = stream.session;
+        (transcript.folder, transcript.subagent) = (cwd.is_absolute().then_some(cwd), subagent);
+        Ok(transcript)
+    }
+
+    /// Hands `take` the moments in order, a batch at a time, with the bytes that held them.
+    /// `root` stands in for a folder that the transcript does not name.
+    pub fn read(
+        &self,
+        root: &Path,
+        take: &mut dyn FnMut(Vec<Moment>, u64),
+    ) -> anyhow::Result<Skipped> {
+        let mut stream = Stream::new(self.session(root), Some(take));
+        self.feed(&mut stream)?;
+        stream.session.finish();
+        stream.hand_over();
+        Ok(stream.skipped)
+    }
+
+    fn session(&self, root: &Path) -> Session {
+        let mut session = Session::new(self.agent, self.folder.as_deref().unwrap_or(root).into());
+        if self.agent == Agent::Gemini {
+            session.place(gemini::parent_session(&self.path).unwrap_or_default(), "");
+        }
+        session
+    }
+
+    fn feed(&self, stream: &mut Stream) -> anyhow::Result<()> {
+        let mut reader = line_reader(self.agent).unwrap_or_else(|| Box::new(opencode::Export));
+        match &self.form {
+            Form::Rows(id) => opencode::database::read(&self.path, id, stream)?,
+            Form::Document => {
+                let text = read_document(&self.path)?.context("it is too large")?;
+                let _ = stream.feed(&mut *reader, &text);
+            }
+            Form::Lines => {
+                let mut lines = Lines::new(File::open(&self.path)?);
+                while let Some(line) = lines.next()? {
+                    match line {
+                        Line::TooLong => stream.skipped.too_long += 1,
+                        Line::Whole(line) if stream.feed(&mut *reader, line).is_break() => break,
+                        Line::Whole(_) => {}
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The whole file, if it is no longer than a line may be.
+pub(super) fn read_document(path: &Path) -> std::io::Result<Option<Vec<u8>>> {
+    let mut text = Vec::new();
+    File::open(path)?.take(LONGEST_LINE as u64 + 1).read_to_end(&mut text)?;
+    Ok((text.len() <= LONGEST_LINE).then_some(text))
+}
+
+/// Records on their way to becoming moments.
+pub(super) struct Stream<'a> {
+    pub session: Session,
+    pub skipped: Skipped,
+    bytes: u64,
+    /// With nobody to take moments, the stream ends at the first.
+    take: Option<&'a mut dyn FnMut(Vec<Moment>, u64)>,
+}
+
+impl<'a> Stream<'a> {
+    fn new(session: Session, take: Option<&'a mut dyn FnMut(Vec<Moment>, u64)>) -> Self {
+        Self { session, skipped: Skipped::default(), bytes: 0, take }
+    }
+
+    pub fn feed(&mut self, reader: &mut dyn Reader, record: &[u8]) -> ControlFlow<()> {
+        self.bytes += record.len() as u64;
+        let record = record.strip_prefix("\u{feff}".as_bytes()).unwrap_or(record).trim_ascii();
+        if !record.is_empty() {
+            self.parse(reader, record);
+        }
+        if self.take.is_none() && !self.session.moments.is_empty() {
+            return ControlFlow::Break(());
+        }
+        if self.bytes >= BATCH {
+            self.hand_over();
+        }
+        ControlFlow::Continue(())
+    }
+
+    fn parse(&mut self, reader: &mut dyn Reader, record: &[u8]) {
+        let read = match str::from_utf8(record).map(|text| reader.read(text, &mut self.session)) {
+            Ok(Ok(known)) => Ok(known),
+            _ => reader
+                .read(&json::repair(record), &mut self.session)
+                .inspect(|_| self.skipped.mended += 1),
+        };
+        match read {
+            Ok(true) => {}
+            Err(error) if !error.is_data() => self.skipped.damaged += 1,
+            Ok(false) | Err(_) => self.skipped.unknown += 1,
+        }
+    }
+
+    fn hand_over(&mut self) {
+        if let Some(take) = &mut self.take {
+            take(std::mem::take(&mut self.session.moments), std::mem::take(&mut self.bytes));
+        }
+    }
+}
