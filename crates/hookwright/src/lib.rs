@@ -14,6 +14,8 @@ pub mod history;
 
 pub mod places;
 
+pub mod reach;
+
 pub mod scratch;
 
 pub mod terminal;

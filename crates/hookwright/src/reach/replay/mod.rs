@@ -1,0 +1,104 @@
+//! Shares the transcripts out among threads.
+
+mod player;
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
+use std::thread;
+
+use hookwright_rules::{Memory, RuleSet};
+use jiff::Timestamp;
+use rayon::iter::{ParallelBridge, ParallelIterator};
+
+use super::Query;
+use super::past::Site;
+use super::tally::Tally;
+use crate::history::{Found, Moment, Skipped, Transcript};
+use crate::places::Places;
+use player::Player;
+
+/// Each thread may hold a line of many megabytes, so more of them cost memory.
+const MOST_THREADS: usize = 8;
+
+/// A marker, and when it was set.
+type Marker = (Option<Timestamp>, Memory);
+
+/// What the threads of one replay share.
+struct Stage<'a> {
+    rules: &'a RuleSet,
+    query: &'a Query,
+    tally: Mutex<Tally>,
+    /// By session, for its subagents to find.
+    markers: Mutex<HashMap<String, Vec<Marker>>>,
+    /// A larger transcript would keep the other threads waiting.
+    fair_share: u64,
+}
+
+pub fn run(
+    Found { mut transcripts, unreadable }: Found,
+    places: &Places,
+    roots: &[PathBuf],
+    rules: &RuleSet,
+    query: &Query,
+) -> anyhow::Result<Tally> {
+    let bytes = transcripts.iter().map(|transcript| transcript.bytes).sum();
+    query.progress.iter().for_each(|bar| bar.set_length(bytes));
+    let mut tally = Tally::default();
+    (tally.transcripts, tally.bytes, tally.unreadable) =
+        (transcripts.len() as u64, bytes, unreadable);
+    let threads = rayon::current_num_threads().min(MOST_THREADS);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+    let fair_share = bytes / threads as u64;
+    let stage = Stage { rules, query, tally: tally.into(), markers: Mutex::default(), fair_share };
+    transcripts.sort_by_key(|transcript| Reverse(transcript.bytes));
+    for subagents in [false, true] {
+        let batch = transcripts.iter().filter(|transcript| transcript.subagent == subagents);
+        let play = |transcript| stage.play(transcript, &Site::of(transcript, places, roots));
+        pool.install(|| batch.par_bridge().for_each(play));
+    }
+    Ok(std::mem::take(&mut lock(&stage.tally)))
+}
+
+impl Stage<'_> {
+    fn play(&self, transcript: &Transcript, site: &Site) {
+        let mut player = Player::new(self, site, transcript.subagent);
+        let mut take = |moments: Vec<Moment>, bytes| {
+            moments.into_iter().for_each(|moment| player.play(moment));
+            self.query.progress.iter().for_each(|bar| bar.inc(bytes));
+        };
+        let read = if transcript.bytes > self.fair_share {
+            read_ahead(transcript, site, &mut take)
+        } else {
+            transcript.read(&site.root, &mut take)
+        };
+        player.end_turn();
+        let mut tally = lock(&self.tally);
+        match read {
+            Ok(skipped) => tally.skipped += skipped,
+            Err(error) => tally.unreadable.push((transcript.path.clone(), error.to_string())),
+        }
+    }
+}
+
+/// Parses on a second thread while this one judges.
+fn read_ahead(
+    transcript: &Transcript,
+    site: &Site,
+    take: &mut dyn FnMut(Vec<Moment>, u64),
+) -> anyhow::Result<Skipped> {
+    let (sender, batches) = mpsc::sync_channel(4);
+    thread::scope(|scope| {
+        let reader = scope.spawn(move || {
+            transcript.read(&site.root, &mut |moments, bytes| drop(sender.send((moments, bytes))))
+        });
+        batches.into_iter().for_each(|(moments, bytes)| take(moments, bytes));
+        reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
+/// A panic in another thread ends the whole replay, so poisoning needs no handling here.
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}

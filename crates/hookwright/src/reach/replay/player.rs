@@ -1,0 +1,215 @@
+//! Plays the moments of one transcript to the rules.
+//!
+//! A moment that is repeated from another transcript, or lies before the window, is still judged,
+//! since the session remembers it. It is only not counted.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use hookwright_rules::{Action, Effect, Event, Memory, decide, secrets};
+use jiff::Timestamp;
+
+use super::{Stage, lock};
+use crate::history::{FileFacts, Moment, Occurrence, Outcome, Route};
+use crate::reach::footprint::{Footprint, named_file};
+use crate::reach::past::{Past, Site};
+use crate::reach::refusals::{Refusal, Waiting};
+use crate::reach::tally::Example;
+use crate::terminal;
+
+const EXAMPLE_WIDTH: usize = 200;
+const HARMLESS_TOOLS: [&str; 7] =
+    ["Read", "Grep", "Glob", "LS", "WebFetch", "WebSearch", "TodoWrite"];
+
+pub struct Player<'a> {
+    stage: &'a Stage<'a>,
+    site: &'a Site,
+    memory: Vec<Memory>,
+    /// A subagent that has not yet taken over its session's markers.
+    inherits: bool,
+    may_have_changed: bool,
+    refusals: Waiting,
+    now: Now,
+}
+
+/// The moment being played.
+#[derive(Default)]
+struct Now {
+    key: u64,
+    time: Option<Timestamp>,
+    branch: Option<Arc<str>>,
+    context_tokens: Option<u64>,
+    file: Option<(PathBuf, FileFacts)>,
+    counts: bool,
+}
+
+impl<'a> Player<'a> {
+    pub fn new(stage: &'a Stage<'a>, site: &'a Site, subagent: bool) -> Self {
+        let (memory, refusals, now) = Default::default();
+        Self { stage, site, memory, inherits: subagent, may_have_changed: false, refusals, now }
+    }
+
+    pub fn play(&mut self, Moment { key, time, branch, context_tokens, occurrence }: Moment) {
+        self.now = Now { key, time, branch, context_tokens, file: None, counts: false };
+        self.claim();
+        match occurrence {
+            Occurrence::Event(action) => self.judge(&action),
+            Occurrence::Prompt(action, route) => self.prompt(&action, route),
+            Occurrence::Call(action, outcome) => self.call(action, outcome),
+            _ if !self.now.counts => {}
+            Occurrence::Hook(took) => lock(&self.stage.tally).hook_ms.push(took.as_millis() as u64),
+            Occurrence::Background { command, took } => {
+                let footprint = Footprint::of_line(&command, &self.site.root, &self.world());
+                let name = footprint.commands.into_iter().next_back().unwrap_or_default();
+                let mut tally = lock(&self.stage.tally);
+                tally.background_ms.entry(name).or_default().push(took.as_millis() as u64);
+            }
+        }
+    }
+
+    pub fn end_turn(&mut self) {
+        self.may_have_changed = false;
+        lock(&self.stage.tally).answered(self.refusals.end_turn());
+    }
+
+    fn prompt(&mut self, action: &Action, route: Route) {
+        if route != Route::BuiltIn {
+            self.end_turn();
+            self.judge(action);
+        }
+        if self.now.counts {
+            let context = self.now.context_tokens.filter(|_| route != Route::BuiltIn);
+            lock(&self.stage.tally).prompt(route, context);
+        }
+    }
+
+    fn call(&mut self, mut action: Action, outcome: Outcome) {
+        let Some(call) = &action.tool else { return };
+        let (facts, succeeded) = match &outcome {
+            Outcome::Ran(result, facts) => (*facts, !result.failed),
+            _ => Default::default(),
+        };
+        self.now.file = named_file(call, &action.cwd).map(|path| (path, facts));
+        self.judge(&action);
+        let footprint = Footprint::of(&action, &self.world());
+        let answers = self.refusals.see(call, &footprint, succeeded);
+        if self.now.counts {
+            lock(&self.stage.tally).call(&footprint, facts.lines_read);
+        }
+        if !answers.is_empty() {
+            lock(&self.stage.tally).answered(answers);
+        }
+        match outcome {
+            Outcome::Ran(result, _) => {
+                self.may_have_changed |= !HARMLESS_TOOLS.contains(&&*call.name);
+                action.event = Event::PostToolUse;
+                action.tool.iter_mut().zip([result]).for_each(|(call, it)| call.result = Some(it));
+                self.after_call(&action);
+            }
+            Outcome::Refused(reason) if self.now.counts => {
+                self.refusals.add(Refusal {
+                    reason: for_show(&reason),
+                    call: call.clone(),
+                    footprint,
+                });
+            }
+            Outcome::Refused(_) | Outcome::NotRun => {}
+        }
+    }
+
+    /// The result is claimed by itself, since a copy may end between a call and its result.
+    fn after_call(&mut self, action: &Action) {
+        self.now.key = !self.now.key;
+        self.claim();
+        if let Some((_, facts)) = &mut self.now.file {
+            facts.existed = facts.existed.and(Some(true));
+        }
+        self.judge(action);
+    }
+
+    fn judge(&mut self, action: &Action) {
+        if std::mem::take(&mut self.inherits) {
+            let markers = lock(&self.stage.markers);
+            let earlier = markers
+                .get(&action.session)
+                .into_iter()
+                .flatten()
+                .filter(|it| it.0 <= self.now.time);
+            self.memory.extend(earlier.map(|(_, marker)| marker.clone()));
+        }
+        let mut decision = decide(self.stage.rules, action, &self.world());
+        for effect in std::mem::take(&mut decision.effects) {
+            if let Effect::Remember(memory) = effect {
+                self.remember(memory, &action.session);
+            }
+        }
+        if self.is_in_window() {
+            let has_news = !decision.fired.is_empty() || !decision.unknown.is_empty();
+            let example = (self.now.counts && has_news).then(|| self.example(action));
+            let mut tally = lock(&self.stage.tally);
+            tally.session(action);
+            if self.now.counts {
+                tally.judged(action, &decision, example.as_ref());
+            }
+        }
+    }
+
+    fn remember(&mut self, memory: Memory, session: &str) {
+        match memory {
+            // Only the question of lost work needs these, and the past cannot answer it.
+            Memory::Created(_) | Memory::Read(_) => return,
+            Memory::Marker(_) => {
+                let mut markers = lock(&self.stage.markers);
+                markers
+                    .entry(session.to_owned())
+                    .or_default()
+                    .push((self.now.time, memory.clone()));
+            }
+            _ => {}
+        }
+        self.memory.push(memory);
+    }
+
+    fn claim(&mut self) {
+        self.now.counts =
+            self.is_in_window() && lock(&self.stage.tally).claim(self.now.key, self.now.time);
+    }
+
+    fn is_in_window(&self) -> bool {
+        self.stage.query.since <= self.now.time
+    }
+
+    fn world(&self) -> Past<'_> {
+        Past {
+            site: self.site,
+            memory: &self.memory,
+            branch: self.now.branch.as_deref(),
+            context_tokens: self.now.context_tokens,
+            file: self.now.file.as_ref().map(|(path, facts)| (&**path, *facts)),
+            may_have_changed: self.may_have_changed,
+        }
+    }
+
+    fn example(&self, action: &Action) -> Example {
+        let text = match &action.tool {
+            Some(call) if call.command().is_some() => call.command().unwrap_or_default().to_owned(),
+            Some(call) => {
+                let Footprint { reads, writes, .. } = Footprint::of(action, &self.world());
+                let paths = reads.iter().chain(&writes).map(|path| self.site.show(path));
+                [call.name.clone()].into_iter().chain(paths).collect::<Vec<_>>().join(" ")
+            }
+            None => action
+                .prompt
+                .clone()
+                .or(action.last_message.clone())
+                .unwrap_or(action.event.to_string()),
+        };
+        let (agent, session) = (action.agent, action.session.clone());
+        Example { time: self.now.time, text: for_show(&text), agent, session }
+    }
+}
+
+/// Masked before it is cut, since half a credential is no longer recognised.
+fn for_show(text: &str) -> String {
+    terminal::shortened(secrets::mask_command(text).trim(), EXAMPLE_WIDTH)
+}

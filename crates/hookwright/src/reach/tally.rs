@@ -1,0 +1,159 @@
+//! The counts of one replay, shared by its threads.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::PathBuf;
+
+use hookwright_rules::{Action, Decision, Event, Refusal};
+use jiff::Timestamp;
+use serde::Serialize;
+
+use super::footprint::Footprint;
+use super::refusals::{Answer, Answers};
+use crate::history::{Route, Skipped};
+
+const EXAMPLES_KEPT: usize = 3;
+
+#[derive(Default)]
+pub struct Tally {
+    seen: HashSet<u64>,
+    pub repeated: u64,
+    pub skipped: Skipped,
+    pub unreadable: Vec<(PathBuf, String)>,
+    pub transcripts: u64,
+    pub bytes: u64,
+    pub span: Option<(Timestamp, Timestamp)>,
+    /// By agent.
+    pub sessions: BTreeMap<&'static str, HashSet<String>>,
+    pub events: BTreeMap<Event, u64>,
+    pub rules: HashMap<String, RuleTally>,
+    pub routes: Routes,
+    pub refusals: Answers,
+    pub refusals_by_reason: HashMap<String, Answers>,
+    pub lines_per_read: Vec<u64>,
+    pub context_tokens: Vec<u64>,
+    pub hook_ms: Vec<u64>,
+    /// Milliseconds, by command.
+    pub background_ms: BTreeMap<String, Vec<u64>>,
+}
+
+#[derive(Default)]
+pub struct RuleTally {
+    pub fired: u64,
+    pub asked: u64,
+    pub unknown: u64,
+    /// The firings, by tool.
+    pub tools: BTreeMap<String, u64>,
+    pub examples: Vec<Example>,
+    pub unknown_examples: Vec<Example>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Example {
+    pub time: Option<Timestamp>,
+    /// The command, path or prompt, with credentials masked.
+    pub text: String,
+    pub agent: &'static str,
+    pub session: String,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Routes {
+    pub writes: FileRoutes,
+    pub reads: FileRoutes,
+    pub prompts: PromptRoutes,
+}
+
+/// Calls, by the way that they reach a file.
+#[derive(Debug, Default, Serialize)]
+pub struct FileRoutes {
+    pub file_tool: u64,
+    pub shell: u64,
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct PromptRoutes {
+    pub typed: u64,
+    pub slash_command: u64,
+    pub headless: u64,
+    /// Typed or headless: the agent does not record which.
+    pub unrecorded: u64,
+}
+
+impl Tally {
+    /// Whether this is the first copy of a moment. Only that one is to be counted.
+    pub fn claim(&mut self, key: u64, time: Option<Timestamp>) -> bool {
+        if let Some(time) = time {
+            let (first, last) = self.span.unwrap_or((time, time));
+            self.span = Some((first.min(time), last.max(time)));
+        }
+        let first = self.seen.insert(key);
+        self.repeated += u64::from(!first);
+        first
+    }
+
+    pub fn session(&mut self, action: &Action) {
+        let sessions = self.sessions.entry(action.agent).or_default();
+        if !sessions.contains(&action.session) {
+            sessions.insert(action.session.clone());
+        }
+    }
+
+    /// There is an `example` whenever a rule fired or could not tell.
+    pub fn judged(&mut self, action: &Action, decision: &Decision, example: Option<&Example>) {
+        *self.events.entry(action.event).or_default() += 1;
+        let Some(example) = example else { return };
+        let mut counted = HashSet::new();
+        for firing in decision.fired.iter().filter(|firing| counted.insert(&firing.rule)) {
+            let rule = self.rules.entry(firing.rule.clone()).or_default();
+            rule.fired += 1;
+            rule.asked += u64::from(firing.refusal == Some(Refusal::Ask));
+            if let Some(call) = &action.tool {
+                *rule.tools.entry(call.name.clone()).or_default() += 1;
+            }
+            keep_latest(&mut rule.examples, example);
+        }
+        for id in decision.unknown.iter().filter(|id| counted.insert(id)) {
+            let rule = self.rules.entry(id.clone()).or_default();
+            rule.unknown += 1;
+            keep_latest(&mut rule.unknown_examples, example);
+        }
+    }
+
+    pub fn prompt(&mut self, route: Route, context_tokens: Option<u64>) {
+        let prompts = &mut self.routes.prompts;
+        *match route {
+            Route::Typed => &mut prompts.typed,
+            Route::Slash | Route::BuiltIn => &mut prompts.slash_command,
+            Route::Headless => &mut prompts.headless,
+            Route::Unrecorded => &mut prompts.unrecorded,
+        } += 1;
+        self.context_tokens.extend(context_tokens.filter(|&tokens| tokens > 0));
+    }
+
+    pub fn call(&mut self, footprint: &Footprint, lines_read: Option<u64>) {
+        let Routes { writes, reads, .. } = &mut self.routes;
+        for (routes, paths) in [(writes, &footprint.writes), (reads, &footprint.reads)] {
+            let route = if footprint.by_shell { &mut routes.shell } else { &mut routes.file_tool };
+            *route += u64::from(!paths.is_empty());
+        }
+        self.lines_per_read.extend(lines_read);
+    }
+
+    pub fn answered(&mut self, answers: Vec<(String, Answer)>) {
+        for (reason, answer) in answers {
+            self.refusals.add(answer);
+            self.refusals_by_reason.entry(reason).or_default().add(answer);
+        }
+    }
+}
+
+/// Keeps the latest few with different texts, whatever order they come in.
+fn keep_latest(examples: &mut Vec<Example>, new: &Example) {
+    match examples.iter_mut().find(|kept| kept.text == new.text) {
+        Some(kept) if *kept < *new => kept.clone_from(new),
+        Some(_) => return,
+        None => examples.push(new.clone()),
+    }
+    examples.sort_unstable_by(|first, second| second.cmp(first));
+    examples.truncate(EXAMPLES_KEPT);
+}
