@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::bytes::{Class, ahead, behind, is_one_of, skip, skip_blanks, starts_like};
+use super::bytes::{Class, ahead, behind, bits, block, is_one_of, skip, skip_blanks, starts_like};
 use super::names::{self, Meaning};
 use super::{Doubt, Secret, looks, providers};
 
@@ -20,24 +20,6 @@ const STEMS: [&[u8; 3]; 8] = [b"key", b"tok", b"ecr", b"pas", b"pwd", b"uth", b"
 const HARMLESS_STARTS: &str = "pk_ pk. pk-lf- phc_ sk_test_ rk_test_ sb_publishable_ pub ssh- \
     ecdsa- age1 arn: enc: enc[ enc( encrypted: vault: sha1 sha2 sha3 sha5 md5 pbkdf2 argon2 scrypt \
     tok_ pm_ price_ 6Le LS0tLS1CRUdJTi MIIBIjAN MFkwEwYH AAAAB3Nza AAAAC3Nza -----";
-
-/// The stems, by a hash of their lower-case bytes that tells them apart.
-static STEM_SLOTS: [u32; 256] = {
-    let mut slots = [0; 256];
-    let mut index = 0;
-    while index < STEMS.len() {
-        let [a, b, c] = *STEMS[index];
-        let stem = u32::from_be_bytes([0, a, b, c]);
-        assert!(slots[slot(stem)] == 0);
-        slots[slot(stem)] = stem;
-        index += 1;
-    }
-    slots
-};
-
-const fn slot(stem: u32) -> usize {
-    (stem.wrapping_mul(0xC2B2_AE35) >> 24) as usize
-}
 
 pub fn find(text: &[u8], doubt: Doubt, found: &mut Vec<Secret>) {
     let mut from = 0;
@@ -62,12 +44,13 @@ pub fn find(text: &[u8], doubt: Doubt, found: &mut Vec<Secret>) {
 
 /// Where the last byte of the next stem is.
 fn next_stem(text: &[u8], from: usize) -> Option<usize> {
-    let mut window = 0;
-    let ends_stem = |&byte: &u8| {
-        window = (window << 8 | u32::from(byte | 0x20)) & 0xFF_FFFF;
-        STEM_SLOTS[slot(window)] == window
-    };
-    text[from..].iter().position(ends_stem).map(|length| from + length)
+    (from..text.len()).step_by(64).find_map(|start| {
+        let bytes = block::<66>(text, start);
+        let is = |at: usize, letter: u8| bytes[at] | 0x20 == letter;
+        let spells = |at: usize, &[a, b, c]: &[u8; 3]| is(at, a) & is(at + 1, b) & is(at + 2, c);
+        let stems = bits(|at| STEMS.iter().fold(false, |found, stem| found | spells(at, stem)));
+        (stems != 0).then(|| start + stems.trailing_zeros() as usize + 2)
+    })
 }
 
 struct Value {
