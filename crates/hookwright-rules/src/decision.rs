@@ -28,6 +28,19 @@ pub struct Decision {
     pub effects: Vec<Effect>,
 }
 
+impl Decision {
+    /// The strictest objection wins, and the reasons of equally strict ones add up.
+    pub fn object(&mut self, refusal: Refusal, reason: &str) {
+        match &mut self.objection {
+            Some(objection) if objection.refusal > refusal => {}
+            Some(objection) if objection.refusal == refusal => {
+                objection.reason.extend(["\n", reason])
+            }
+            objection => *objection = Some(Objection { refusal, reason: reason.to_owned() }),
+        }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Objection {
     pub refusal: Refusal,

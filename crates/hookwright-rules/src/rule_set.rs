@@ -1,8 +1,13 @@
-//! The rules in force, from every source.
+//! The rules in force, in a form that loads in microseconds.
+
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Rule;
+use crate::conditions::{Matcher, Trigger};
+use crate::format::{List, OnError};
+use crate::scene::Scene;
+use crate::{Event, Rule, Verdict};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -12,15 +17,95 @@ pub enum Origin {
     Project,
 }
 
-#[derive(Debug, Default)]
-pub struct RuleSet(Vec<Rule>);
+/// Rules in the order in which they act. A stored copy is valid while [`Self::BUILD`] is the same.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct RuleSet(Vec<Slot>);
+
+/// One rule, decoded only once its triggers pass.
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Slot {
+    pub id: String,
+    pub verdict: Verdict,
+    pub on_error: OnError,
+    /// One bit per event.
+    events: u16,
+    watches_changes: bool,
+    triggers: Vec<Trigger>,
+    definition: String,
+    #[serde(skip)]
+    compiled: OnceLock<Box<Compiled>>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Compiled {
+    pub rule: Rule,
+    pub matcher: Matcher,
+}
 
 impl RuleSet {
+    /// Changes with any change to this crate or its packs.
+    pub const BUILD: &str = env!("SOURCE_FINGERPRINT");
+
     pub fn new<'a>(rules: impl IntoIterator<Item = &'a Rule>) -> Self {
-        Self(rules.into_iter().cloned().collect())
+        Self(rules.into_iter().map(Slot::new).collect())
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Rule> {
-        self.0.iter()
+        self.0.iter().map(|slot| &slot.compiled().rule)
     }
+
+    /// Keeps the rules whose id passes.
+    pub fn retain(&mut self, keep: impl Fn(&str) -> bool) {
+        self.0.retain(|slot| keep(&slot.id));
+    }
+
+    /// Whether a rule will ask what changed during a turn, so that its start must be noted.
+    pub fn watches_changes(&self) -> bool {
+        self.0.iter().any(|slot| slot.watches_changes)
+    }
+
+    pub(crate) fn on(&self, event: Event) -> impl Iterator<Item = &Slot> {
+        self.0.iter().filter(move |slot| slot.events & bit(event) != 0)
+    }
+}
+
+impl Slot {
+    fn new(rule: &Rule) -> Self {
+        let holds_turns = rule.verdict == Verdict::Refuses && rule.on.iter().any(|on| on.is_stop());
+        Self {
+            id: rule.id.clone(),
+            verdict: rule.verdict,
+            on_error: rule.on_error,
+            events: rule.on.iter().fold(0, |bits, &event| bits | bit(event)),
+            watches_changes: holds_turns
+                || !rule.when.changed.is_empty()
+                || !rule.unless.changed.is_empty(),
+            triggers: Trigger::all_of(rule),
+            definition: rule.definition.clone(),
+            compiled: Compiled::new(rule.clone()).into(),
+        }
+    }
+
+    pub fn is_triggered(&self, scene: &Scene<'_>) -> bool {
+        self.triggers.iter().all(|trigger| trigger.passes(scene))
+    }
+
+    pub fn compiled(&self) -> &Compiled {
+        self.compiled.get_or_init(|| {
+            let rule =
+                serde_json::from_str(&self.definition).expect("it was read from TOML before");
+            let on = Event::ALL.into_iter().filter(|&event| self.events & bit(event) != 0);
+            Compiled::new(Rule { id: self.id.clone(), on: List(on.collect()), ..rule })
+        })
+    }
+}
+
+impl Compiled {
+    fn new(rule: Rule) -> Box<Self> {
+        Box::new(Self { matcher: Matcher::new(&rule), rule })
+    }
+}
+
+fn bit(event: Event) -> u16 {
+    1 << event as u16
 }

@@ -35,6 +35,8 @@ pub struct Conditions {
     pub touches: List,
     /// The path is already there.
     pub exists: Option<bool>,
+    /// The path was not named itself, but lies in a folder that was.
+    pub within: Option<bool>,
     /// Git would track the path: it is in a repository and not ignored.
     pub tracked: Option<bool>,
     /// Something would be destroyed that git cannot bring back, or that cannot be ruled out.

@@ -27,11 +27,7 @@ impl<T> std::ops::Deref for List<T> {
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for List<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        if deserializer.is_human_readable() {
-            deserializer.deserialize_any(OneOrMany(PhantomData))
-        } else {
-            Vec::deserialize(deserializer).map(Self)
-        }
+        deserializer.deserialize_any(OneOrMany(PhantomData))
     }
 }
 

@@ -2,14 +2,18 @@
 
 mod cases;
 mod conditions;
+mod events;
 mod list;
+mod mistake;
+mod parse;
 mod rule;
-
-use std::ops::Range;
+mod validate;
 
 pub use cases::{Case, CaseTable, Given};
 pub use conditions::Conditions;
 pub use list::List;
+pub use mistake::Mistake;
+pub use parse::{normalise, schema};
 pub use rule::{DescribedHook, OnError, Once, Rule, Verdict};
 
 /// One checked rule file.
@@ -20,19 +24,4 @@ pub struct RuleFile {
     /// In file order.
     pub rules: Vec<Rule>,
     pub hooks: Vec<DescribedHook>,
-}
-
-/// A mistake in a rule file.
-#[derive(Debug, Clone, PartialEq, thiserror::Error)]
-#[error("{message}")]
-pub struct Mistake {
-    pub message: String,
-    pub span: Range<usize>,
-    pub help: Option<String>,
-}
-
-impl RuleFile {
-    pub fn parse(_text: &str) -> Result<Self, Mistake> {
-        todo!()
-    }
 }

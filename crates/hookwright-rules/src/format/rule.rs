@@ -83,6 +83,9 @@ pub struct Rule {
     /// The line of its heading, from 1.
     #[serde(skip)]
     pub line: usize,
+    /// Its keys without its cases, as JSON with sorted keys.
+    #[serde(skip)]
+    pub definition: String,
     pub verdict: Verdict,
     /// Why the rule exists, in one sentence.
     #[serde(default)]
@@ -149,6 +152,17 @@ pub struct Rule {
     /// Cases that it must leave alone.
     #[serde(default)]
     pub must_pass: Vec<Case>,
+}
+
+impl Rule {
+    /// The longest time-out, in seconds. `install` registers a longer one.
+    pub const MAX_TIMEOUT: u64 = 1800;
+
+    /// Whether it does more than refuse or warn, or runs something.
+    pub fn needs_trust(&self) -> bool {
+        let only_tightens = matches!(self.verdict, Verdict::Refuses | Verdict::Warns);
+        !only_tightens || self.run.is_some() || self.script.is_some()
+    }
 }
 
 /// Describes and tests a script that is registered in an agent's own settings.

@@ -1,0 +1,199 @@
+//! Gitignore-style patterns for paths.
+
+use std::path::{Path, PathBuf};
+
+use fast_glob::glob_match;
+use serde::{Deserialize, Serialize};
+
+use super::{last_word, leading_parts};
+
+const GLOB_SYNTAX: [char; 7] = ['*', '?', '[', ']', '{', '}', '\\'];
+
+/// The folders that patterns start from.
+#[derive(Debug, Clone, Copy)]
+pub struct Anchors<'a> {
+    pub root: &'a str,
+    pub home: Option<&'a str>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct PathPatterns(Vec<PathPattern>);
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+struct PathPattern {
+    base: Base,
+    glob: String,
+    /// Bytes of `glob` that every matching path holds, which are cheaper to look for.
+    literal: (usize, usize),
+    is_exception: bool,
+    /// `build/` and `build/**` speak of what is in a folder.
+    contents_only: bool,
+}
+
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+enum Base {
+    /// The project root, or with `../` so many folders above it.
+    Root(usize),
+    /// A leading slash: the project root for a path in the project, else the file system's.
+    Slash,
+    Home,
+}
+
+impl PathPatterns {
+    pub fn new(patterns: &[String]) -> Self {
+        Self(patterns.iter().map(|pattern| PathPattern::new(pattern)).collect())
+    }
+
+    /// `path` is absolute. With `whole_folder`, what is in it is meant too.
+    pub fn matches(&self, path: &str, whole_folder: bool, anchors: Anchors<'_>) -> bool {
+        let patterns = self.0.iter();
+        last_word(patterns.map(|it| (it.is_exception, it.matches(path, whole_folder, anchors))))
+    }
+
+    /// The places in `folder` below which something could match.
+    pub fn search_starts(&self, folder: &Path, anchors: Anchors<'_>) -> Vec<PathBuf> {
+        let wanted = self.0.iter().filter(|pattern| !pattern.is_exception);
+        let mut starts: Vec<PathBuf> = wanted
+            .flat_map(|pattern| pattern.fixed_parts(anchors))
+            .filter_map(|fixed| match () {
+                () if fixed.starts_with(folder) => Some(fixed),
+                () => folder.starts_with(fixed).then(|| folder.to_owned()),
+            })
+            .collect();
+        starts.sort();
+        starts.dedup_by(|later, earlier| later.starts_with(earlier));
+        starts
+    }
+}
+
+impl PathPattern {
+    fn new(pattern: &str) -> Self {
+        let is_exception = pattern.starts_with('!');
+        let pattern = &pattern[usize::from(is_exception)..];
+        let (base, rest) = match pattern.split_once('/') {
+            Some(("~", rest)) => (Base::Home, rest),
+            Some(("", rest)) => (Base::Slash, rest.trim_start_matches('/')),
+            Some((".", rest)) => (Base::Root(0), rest),
+            None if pattern == "~" => (Base::Home, ""),
+            None if pattern == "." => (Base::Root(0), ""),
+            _ => {
+                let rest = pattern.trim_start_matches("../");
+                (Base::Root((pattern.len() - rest.len()) / 3), rest)
+            }
+        };
+        let folder = rest.strip_suffix("/**").or_else(|| rest.strip_suffix('/'));
+        let is_name = rest == pattern && !pattern.trim_end_matches('/').contains('/');
+        let glob = match folder.unwrap_or(rest) {
+            "" | "**" => "**".to_owned(),
+            name if is_name => format!("**/{name}"),
+            glob => glob.to_owned(),
+        };
+        let contents_only = folder.is_some() && glob != "**";
+        Self { base, literal: longest_literal(&glob), glob, is_exception, contents_only }
+    }
+
+    fn matches(&self, path: &str, whole_folder: bool, anchors: Anchors<'_>) -> bool {
+        let matches_from = |base: &str| {
+            below(path, base).is_some_and(|relative| {
+                (whole_folder || !self.contents_only) && glob_match(&self.glob, relative)
+                    || leading_parts(relative).any(|parent| glob_match(&self.glob, parent))
+            })
+        };
+        path.contains(&self.glob[self.literal.0..self.literal.1])
+            && match self.base {
+                Base::Root(up) => above(anchors.root, up).is_some_and(matches_from),
+                Base::Home => anchors.home.is_some_and(matches_from),
+                Base::Slash if below(path, anchors.root).is_none() => matches_from("/"),
+                // Spelling out the project's own place names its files too.
+                Base::Slash => {
+                    matches_from(anchors.root)
+                        || below(&format!("/{}", self.glob), anchors.root).is_some()
+                            && matches_from("/")
+                }
+            }
+    }
+
+    /// The paths that the pattern spells out before its first wildcard.
+    fn fixed_parts<'a>(&'a self, anchors: Anchors<'a>) -> impl Iterator<Item = PathBuf> {
+        let bases = match self.base {
+            Base::Root(up) => [above(anchors.root, up), None],
+            Base::Home => [anchors.home, None],
+            Base::Slash => [Some(anchors.root), Some("/")],
+        };
+        let fixed = || self.glob.split('/').take_while(|part| !part.contains(GLOB_SYNTAX));
+        bases.into_iter().flatten().map(move |base| [base].into_iter().chain(fixed()).collect())
+    }
+}
+
+fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
+    let rest = path.strip_prefix(folder.trim_end_matches('/'))?;
+    if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
+}
+
+fn above(folder: &str, levels: usize) -> Option<&str> {
+    Path::new(folder).ancestors().nth(levels)?.to_str()
+}
+
+fn longest_literal(glob: &str) -> (usize, usize) {
+    let certain = &glob[..glob.find(['[', '{', '\\']).unwrap_or(glob.len())];
+    let longest = certain.split(['*', '?', '/']).max_by_key(|run| run.len()).unwrap_or_default();
+    let start = certain.find(longest).unwrap_or_default();
+    (start, start + longest.len())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const ANCHORS: Anchors = Anchors { root: "/h/p [1]", home: Some("/h") };
+
+    fn patterns(list: &str) -> PathPatterns {
+        PathPatterns::new(&list.split(", ").map(str::to_owned).collect::<Vec<_>>())
+    }
+
+    fn matches(list: &str, path: &str) -> bool {
+        let path = Path::new(ANCHORS.root).join(path);
+        patterns(list).matches(path.to_str().unwrap(), false, ANCHORS)
+    }
+
+    #[test]
+    fn patterns_read_as_in_gitignore() {
+        let cases = [
+            ("*.sql", "db/a.sql", "/tmp/a.sql"),
+            (".env", "web/.env", ".env.example"),
+            ("migrations/**", "migrations/2020/a.sql", "old/migrations/a.sql"),
+            ("migrations", "old/migrations/a.sql", "migrations2/a.sql"),
+            ("build/", "web/build/a.js", "scripts/build"),
+            ("./Makefile", "Makefile", "web/Makefile"),
+            ("/dist", "dist/a.js", "web/dist/a.js"),
+            ("**/*.{js,ts}", "a.ts", "a.rs"),
+            ("**", ".git/config", "/h/p [1]x/a"),
+            ("~/.ssh/**", "/h/.ssh/config", ".ssh/config"),
+            ("/etc/**", "/etc/hosts", "/etcetera/hosts"),
+            ("/**/.env", "/srv/.env", "/srv/env"),
+            ("/h/**", "/h/notes", "a"),
+            ("../shared/**", "/h/shared/a", "shared/a"),
+            (".env*, !.env.example", ".env.local", ".env.example"),
+            ("données/é*", "données/été.txt", "donnees/été.txt"),
+        ];
+        for (pattern, inside, outside) in cases {
+            assert!(matches(pattern, inside), "{pattern} should match {inside}");
+            assert!(!matches(pattern, outside), "{pattern} should not match {outside}");
+        }
+    }
+
+    #[test]
+    fn a_folder_matches_its_contents_pattern_only_as_a_whole() {
+        let frozen = patterns("migrations/**");
+        assert!(frozen.matches("/h/p [1]/migrations", true, ANCHORS));
+        assert!(!frozen.matches("/h/p [1]/migrations", false, ANCHORS));
+    }
+
+    #[test]
+    fn a_search_starts_at_the_fixed_part_of_a_pattern() {
+        let starts = |list, folder| patterns(list).search_starts(Path::new(folder), ANCHORS);
+        assert_eq!(starts("db/old/*.sql", "/h"), [Path::new("/h/p [1]/db/old")]);
+        assert_eq!(starts("*.sql, db/**", "/h/p [1]/db"), [Path::new("/h/p [1]/db")]);
+        assert!(starts("db/**", "/h/p [1]/target").is_empty());
+    }
+}

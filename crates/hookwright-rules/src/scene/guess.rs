@@ -1,0 +1,98 @@
+//! A guess at the parts of a command line that could not be analysed. What a refusing rule finds
+//! there is only grounds to ask.
+
+use std::collections::HashSet;
+use std::path::Path;
+use std::rc::Rc;
+
+use hookwright_shell::{Access, Analysis, Command, analyse, resolve};
+
+use super::{Known, Scene};
+
+/// Distinct pieces of unread code that are looked at. Past that, the person is asked.
+const MAX_PIECES: usize = 60_000;
+
+const KEYWORDS: [&str; 9] = ["if", "then", "elif", "else", "while", "until", "do", "!", "{"];
+
+pub struct Guess {
+    known: Rc<Known>,
+    /// For a person: "it has a syntax error".
+    pub reason: String,
+    /// Some of the code was not even guessed at.
+    pub is_partial: bool,
+}
+
+impl<'a> Scene<'a> {
+    pub fn guess(&self) -> Option<(&Guess, Self)> {
+        let guess = self.known.guess.get_or_init(|| self.make_guess()).as_ref()?;
+        Some((guess, Self { known: Rc::clone(&guess.known), ..*self }))
+    }
+
+    fn make_guess(&self) -> Option<Guess> {
+        self.command_line()?;
+        let Analysis { commands, gaps } = self.analysis();
+        let mut guessed: Vec<_> =
+            commands.iter().filter_map(|it| self.with_guessed_paths(it)).collect();
+        if guessed.is_empty() && gaps.is_empty() {
+            return None;
+        }
+        let mut seen = HashSet::new();
+        let mut pieces =
+            gaps.iter().flat_map(|gap| pieces(&gap.text)).filter(|&it| seen.insert(it));
+        for piece in pieces.by_ref().take(MAX_PIECES) {
+            self.read_piece(piece, &mut guessed);
+        }
+        let steps = Analysis { commands: guessed, gaps: Vec::new() }.into();
+        let known = Rc::new(Known { steps, ..Known::default() });
+        let reason =
+            gaps.first().map_or("a path in it is only known when it runs", |gap| &gap.reason);
+        Some(Guess { known, reason: reason.to_owned(), is_partial: pieces.next().is_some() })
+    }
+
+    /// Takes `$DIR/.env` to be `.env` in the project.
+    fn with_guessed_paths(&self, command: &Command) -> Option<Command> {
+        let guess = |access: &Access| {
+            let written = access.path.to_str()?;
+            let known = match written.rfind(['$', '`']) {
+                Some(unknown) => written[unknown..].split_once('/')?.1,
+                None => written,
+            };
+            let path = resolve(self.world.root(), Path::new(known));
+            (path != self.world.root()).then(|| Access { path, ..access.clone() })
+        };
+        let accesses: Vec<_> = command.unresolved.iter().filter_map(guess).collect();
+        (!accesses.is_empty()).then(|| Command {
+            accesses,
+            evaluates: Vec::new(),
+            ..command.clone()
+        })
+    }
+
+    fn read_piece(&self, piece: &str, guessed: &mut Vec<Command>) {
+        let read = |line: &str| analyse(line, &self.action.cwd, self.world);
+        let mut analysis = read(piece);
+        if !analysis.gaps.is_empty() {
+            analysis = read(piece.replace(['"', '\''], "").trim_matches(['|', '<', '>', '$', ' ']));
+        }
+        let offset = guessed.len();
+        for mut command in analysis.commands {
+            command.evaluates.iter_mut().for_each(|index| *index += offset);
+            guessed.push(command);
+        }
+    }
+}
+
+/// The pipelines in `code`, cut out without regard to its syntax.
+fn pieces(code: &str) -> impl Iterator<Item = &str> {
+    let cuts = code.split(['\n', ';', '&', '(', ')', '`']).flat_map(|piece| piece.split("||"));
+    cuts.map(without_keywords).filter(|piece| !piece.is_empty())
+}
+
+fn without_keywords(mut piece: &str) -> &str {
+    loop {
+        match piece.trim().split_once(char::is_whitespace) {
+            Some((first, rest)) if KEYWORDS.contains(&first) => piece = rest,
+            _ => return piece.trim(),
+        }
+    }
+}

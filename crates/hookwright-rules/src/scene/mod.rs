@@ -1,0 +1,95 @@
+//! One action as rules see it. Each part is worked out on first use, once for all rules.
+
+mod fields;
+mod guess;
+mod patch;
+mod paths;
+mod tools;
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use hookwright_shell::{Access, Analysis, Command, Entry};
+
+pub use fields::TextSource;
+pub use tools::file_accesses;
+
+use crate::patterns::name_matches;
+use crate::{Action, ToolCall, World};
+
+pub struct Scene<'a> {
+    pub action: &'a Action,
+    /// The action's call, or what rewrites made of it.
+    pub call: Option<&'a ToolCall>,
+    pub world: &'a dyn World,
+    known: Rc<Known>,
+}
+
+#[derive(Default)]
+struct Known {
+    steps: OnceCell<Analysis>,
+    guess: OnceCell<Option<guess::Guess>>,
+    folders: OnceCell<paths::Folders>,
+    real_paths: OnceCell<HashMap<PathBuf, PathBuf>>,
+    listings: RefCell<HashMap<PathBuf, Rc<[Entry]>>>,
+    lowered: RefCell<Vec<(TextSource, Vec<u8>)>>,
+}
+
+impl<'a> Scene<'a> {
+    pub fn new(action: &'a Action, call: Option<&'a ToolCall>, world: &'a dyn World) -> Self {
+        Self { action, call, world, known: Rc::default() }
+    }
+
+    pub fn command_line(&self) -> Option<&'a str> {
+        self.call?.command()
+    }
+
+    /// The simple commands of a shell call. Anything else is one step without words.
+    pub fn steps(&self) -> &[Command] {
+        &self.analysis().commands
+    }
+
+    /// Like [`Self::steps`], but empty for anything other than a shell call.
+    pub fn commands(&self) -> &[Command] {
+        if self.command_line().is_some() { self.steps() } else { &[] }
+    }
+
+    pub fn accesses(&self) -> impl Iterator<Item = &Access> {
+        self.steps().iter().flat_map(|step| &step.accesses)
+    }
+
+    pub fn tool_matches(&self, globs: &[String]) -> bool {
+        self.call.is_some_and(|call| {
+            let stands_for = |access| name_matches(globs, tools::patch_tool(access));
+            name_matches(globs, &call.name)
+                || call.name == tools::PATCH && self.accesses().any(stands_for)
+        })
+    }
+
+    /// A patch as the Write and Edit calls that Claude Code would make for it.
+    pub fn patch_as_calls(&self) -> Option<Vec<ToolCall>> {
+        let patch = self.call.filter(|call| call.name == tools::PATCH)?;
+        let call = |access| ToolCall { result: patch.result.clone(), ..tools::as_call(access) };
+        Some(self.accesses().map(call).collect())
+    }
+
+    fn analysis(&self) -> &Analysis {
+        self.known.steps.get_or_init(|| {
+            let cwd = &self.action.cwd;
+            let mut analysis = match self.command_line() {
+                Some(line) => hookwright_shell::analyse(line, cwd, self.world),
+                None => Analysis::default(),
+            };
+            analysis.commands.iter_mut().for_each(patch::add_to_command);
+            if analysis.commands.is_empty() {
+                let home = || self.world.variable("HOME");
+                let accesses =
+                    self.call.map(|call| tools::accesses(call, cwd, &home)).unwrap_or_default();
+                analysis.commands.push(Command { accesses, ..Command::default() });
+            }
+            analysis
+        })
+    }
+}

@@ -1,0 +1,105 @@
+//! What a session remembers: turns, markers, messages already given, and the files that it knows.
+
+use hookwright_shell::{Access, AccessKind, FileKind};
+
+use crate::format::Once;
+use crate::patterns::name_matches;
+use crate::scene::Scene;
+use crate::{Action, Effect, Memory, Rule, World};
+
+/// Files noted for one call. A glob over thousands is not how a session comes to know a file.
+const MAX_NOTED: usize = 200;
+
+pub struct Session<'a> {
+    world: &'a dyn World,
+    /// Learnt during this decision.
+    fresh: Vec<Memory>,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(world: &'a dyn World) -> Self {
+        Self { world, fresh: Vec::new() }
+    }
+
+    pub fn remember(&mut self, memory: Memory) {
+        self.fresh.push(memory);
+    }
+
+    pub fn into_effects(self) -> impl Iterator<Item = Effect> {
+        self.fresh.into_iter().map(Effect::Remember)
+    }
+
+    /// The newest first.
+    fn all(&self) -> impl Iterator<Item = &Memory> {
+        self.world.recall().iter().chain(&self.fresh).rev()
+    }
+
+    fn this_turn(&self) -> impl Iterator<Item = &Memory> {
+        self.all().take_while(|&memory| *memory != Memory::TurnStarted)
+    }
+
+    /// Starts a turn if the person sent this prompt. Some agents send our own reason back as one.
+    pub fn start_turn(&mut self, action: &Action) -> bool {
+        let prompt = action.prompt.as_deref().unwrap_or_default();
+        let is_echo = |memory: &Memory| matches!(memory, Memory::HeldTurn { reason, .. } if prompt.contains(reason));
+        let is_ours = prompt.contains("hookwright") && self.this_turn().any(is_echo);
+        let is_persons = !action.synthetic && !is_ours;
+        if is_persons {
+            self.remember(Memory::TurnStarted);
+        }
+        is_persons
+    }
+
+    pub fn has_marker(&self, globs: &[String]) -> bool {
+        self.all().any(|memory| matches!(memory, Memory::Marker(name) if name_matches(globs, name)))
+    }
+
+    pub fn has_spoken(&self, rule: &Rule) -> bool {
+        let is_rule = |memory: &Memory| matches!(memory, Memory::Spoke(id) if *id == rule.id);
+        match rule.once {
+            Some(Once::Session) => self.all().any(is_rule),
+            Some(Once::Turn) => self.this_turn().any(is_rule),
+            None => false,
+        }
+    }
+
+    pub fn note_spoken(&mut self, rule: &Rule) {
+        if rule.once.is_some() {
+            self.remember(Memory::Spoke(rule.id.clone()));
+        }
+    }
+
+    pub fn times_held(&self, key: &str) -> usize {
+        self.this_turn()
+            .filter(|memory| matches!(memory, Memory::HeldTurn { rule, .. } if rule == key))
+            .count()
+    }
+
+    /// Notes the files that a call which goes ahead creates, and those whose content it then knows.
+    pub fn note_files(&mut self, scene: &Scene<'_>) {
+        let mut noted = Vec::new();
+        for step in scene.steps() {
+            // What arrives by a move is still somebody's only copy.
+            let brings_old_content =
+                step.accesses.iter().any(|it| it.kind == AccessKind::MoveAway && !self.made(it));
+            let accesses = step.accesses.iter().filter(|_| !brings_old_content);
+            noted.extend(
+                accesses.take(MAX_NOTED - noted.len()).filter_map(|it| self.learnt_from(it)),
+            );
+        }
+        self.fresh.extend(noted);
+    }
+
+    fn made(&self, access: &Access) -> bool {
+        self.all().any(|memory| matches!(memory, Memory::Created(path) if *path == access.path))
+    }
+
+    fn learnt_from(&self, access: &Access) -> Option<Memory> {
+        use AccessKind::{Modify, Read, Replace};
+        match (access.kind, self.world.kind(&access.path)?) {
+            (Modify | Replace, FileKind::Missing) => Some(Memory::Created(access.path.clone())),
+            (Read | Replace, FileKind::File) => Some(Memory::Read(access.path.clone())),
+            _ => None,
+        }
+    }
+}
