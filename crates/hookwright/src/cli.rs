@@ -7,6 +7,7 @@ use clap::{Parser, Subcommand};
 
 use crate::commands;
 use crate::places::Places;
+use crate::rulebook::LoadError;
 use crate::terminal;
 
 /// Rules that a coding agent cannot skip.
@@ -126,7 +127,10 @@ pub fn exit_code(result: anyhow::Result<Status>) -> ExitCode {
         if terminal::is_closed_pipe(&error) {
             return Status::Holds;
         }
-        terminal::report_error(&error);
+        match error.downcast_ref::<LoadError>() {
+            Some(error) => anstream::eprintln!("{}", error.render()),
+            None => terminal::report_error(&error),
+        }
         Status::Fails
     });
     ExitCode::from(status as u8)

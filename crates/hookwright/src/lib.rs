@@ -12,13 +12,27 @@ pub mod files;
 
 pub mod history;
 
+pub mod journal;
+
+pub mod judge;
+
 pub mod places;
 
 pub mod reach;
 
+pub mod rulebook;
+
 pub mod scratch;
 
+mod session;
+
+mod state;
+
+pub mod switch;
+
 pub mod terminal;
+
+pub mod trust;
 
 pub mod world;
 

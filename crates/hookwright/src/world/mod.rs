@@ -1,6 +1,11 @@
 //! The facts of the live machine.
 
+pub mod changes;
 pub mod disk;
 pub mod git;
+pub mod jobs;
+mod live;
 pub mod loss;
 pub mod push;
+
+pub use live::Live;
