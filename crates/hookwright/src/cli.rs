@@ -21,7 +21,7 @@ pub struct Cli {
 }
 
 /// The options that every command takes.
-#[derive(Debug, Default, clap::Args)]
+#[derive(Debug, Clone, Default, clap::Args)]
 pub struct Global {
     /// The project root, instead of searching upward from here
     #[arg(long, global = true, value_name = "DIR")]
@@ -99,6 +99,10 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
+    // Agents call `hook` on every event: too often to build the parser, whose errors exit with 2.
+    if commands::hook::run_if_named(std::env::args_os().skip(1)) {
+        return ExitCode::SUCCESS;
+    }
     let Cli { global, command } = Cli::parse();
     exit_code(match command {
         Command::Try(args) => commands::r#try::run(args, &global),

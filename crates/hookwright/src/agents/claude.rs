@@ -1,10 +1,12 @@
 //! Claude Code, and Waibee, which reads the same settings.
 
-use hookwright_rules::{Action, Event};
-use serde_json::{Map, Value};
+use hookwright_rules::{Action, Event, ToolCall};
+use serde_json::{Map, Value, json};
 
 use super::Ability::*;
-use super::profile::{Profile, TimeUnit, on};
+use super::answer::Answer;
+use super::fields::{Fields, object};
+use super::profile::{NativeEvent, Profile, TimeUnit, on};
 use super::settings::{Folder, Source};
 use super::tools::tool;
 use super::{Scope, Shape};
@@ -30,6 +32,7 @@ pub(super) static PROFILE: Profile = Profile {
         on("SubagentStop", Event::SubagentStop, &[Refuse, Warn]),
         on("Notification", Event::Notification, &[Warn]),
     ],
+    narrow_events: &[],
     other_events: &[
         "PermissionRequest",
         "PermissionDenied",
@@ -56,6 +59,10 @@ pub(super) static PROFILE: Profile = Profile {
         "PreSkillShellCommand",
     ],
     time_unit: TimeUnit::Seconds,
+    advice: &[(
+        Some(Scope::Project),
+        "It loads this file only when it is started in the project root.",
+    )],
     folder: Folder::Movable { default: ".claude", variable: "CLAUDE_CONFIG_DIR" },
     sources: &[
         Source(Scope::User, "settings.json", Shape::Groups),
@@ -65,7 +72,53 @@ pub(super) static PROFILE: Profile = Profile {
         Source(Scope::Managed, "/etc/claude-code/managed-settings.d/*.json", Shape::Groups),
     ],
     tools: &[tool("Task", "Agent", &[])],
+    read,
+    write,
 };
+
+fn read(fields: Fields) -> Option<Fields> {
+    // Compaction ends with a SubagentStop of its own.
+    let compaction = fields.event() == "SubagentStop" && fields.text("agent_type") == Some("");
+    (!compaction).then_some(fields)
+}
+
+fn write(event: &NativeEvent, mut answer: Answer) -> String {
+    if let Some(Value::Object(output)) = &mut answer.output {
+        // With these the model is sent to the saved copy, which is not masked.
+        output.retain(|name, _| !name.starts_with("persistedOutput"));
+    }
+    let (objection, block) = match answer.objection {
+        objection if event.event == Event::PreToolUse => (objection, None),
+        objection => (None, objection.map(|objection| objection.reason)),
+    };
+    let specific = object([
+        ("permissionDecision", json!(objection.as_ref().map(|objection| objection.refusal))),
+        ("permissionDecisionReason", objection.map(|objection| objection.reason).into()),
+        ("updatedInput", answer.input.into()),
+        ("updatedToolOutput", answer.output.into()),
+        ("additionalContext", answer.context.into()),
+    ]);
+    envelope(event, block, specific, answer.warning)
+}
+
+/// The outer shape of an answer, which Codex and Gemini CLI share with Claude Code.
+pub(super) fn envelope(
+    event: &NativeEvent,
+    block: Option<String>,
+    mut specific: Fields,
+    warning: Option<String>,
+) -> String {
+    if !specific.is_empty() {
+        specific.set("hookEventName", event.name);
+    }
+    object([
+        ("decision", block.as_ref().map(|_| "block").into()),
+        ("reason", block.into()),
+        ("hookSpecificOutput", specific.into()),
+        ("systemMessage", warning.into()),
+    ])
+    .line()
+}
 
 /// `action` as Claude Code would send it to a hook.
 pub fn payload(action: &Action) -> Value {
@@ -90,10 +143,20 @@ pub fn payload(action: &Action) -> Value {
         }
         set("tool_name", call.name.as_str().into());
         set("tool_input", input);
-        if let Some(result) = &call.result {
-            set("tool_response", result.value.clone());
+        if let Some(response) = response(call) {
+            set("tool_response", response);
         }
     }
     payload.extend(action.fields.clone());
     Value::Object(payload)
+}
+
+/// Other agents give a command's output as bare text, where scripts expect `stdout`.
+fn response(call: &ToolCall) -> Option<Value> {
+    Some(match &call.result.as_ref()?.value {
+        Value::String(text) if call.name == "Bash" => {
+            json!({ "stdout": text, "stderr": "", "interrupted": false })
+        }
+        other => other.clone(),
+    })
 }

@@ -1,12 +1,19 @@
 //! GitHub Copilot CLI.
 
+use std::path::Path;
+
 use hookwright_rules::Event;
+use hookwright_runtime::json;
+use serde_json::{Value, json};
 
 use super::Ability::*;
-use super::profile::{Profile, TimeUnit, on};
+use super::answer::Answer;
+use super::fields::{Fields, object};
+use super::profile::{NativeEvent, Profile, TimeUnit, on};
 use super::settings::{Folder, Source};
 use super::tools::{Field, tool};
-use super::{Scope, Shape};
+use super::{Agent, Scope, Shape};
+use crate::history;
 
 pub(super) static PROFILE: Profile = Profile {
     name: "copilot",
@@ -26,6 +33,7 @@ pub(super) static PROFILE: Profile = Profile {
         on("subagentStop", Event::SubagentStop, &[Refuse, Warn]),
         on("notification", Event::Notification, &[]),
     ],
+    narrow_events: &[],
     // Claude Code's spelling of a name selects payloads in Claude Code's style.
     other_events: &[
         "permissionRequest",
@@ -46,6 +54,10 @@ pub(super) static PROFILE: Profile = Profile {
         "ErrorOccurred",
     ],
     time_unit: TimeUnit::Seconds,
+    advice: &[(
+        Some(Scope::Project),
+        "It loads this file only in a folder that you have told it to trust.",
+    )],
     folder: Folder::Movable { default: ".copilot", variable: "COPILOT_HOME" },
     sources: &[
         Source(Scope::User, "hooks/hookwright.json", Shape::Flat),
@@ -77,7 +89,117 @@ pub(super) static PROFILE: Profile = Profile {
         tool("web_fetch", "WebFetch", &[]),
         tool("task", "Agent", &[Field::Renamed("agent_type", "subagent_type")]),
     ],
+    read,
+    write,
 };
 
 const PATH: Field = Field::Renamed("path", "file_path");
 const PATHS: Field = Field::Renamed("paths", "path");
+
+/// Copilot's own payloads do not name their event. The first of these fields that is there does.
+const TELLTALES: &[(&str, &str)] = &[
+    ("hookName", "permissionRequest"),
+    ("toolResult", "postToolUse"),
+    ("errorContext", "errorOccurred"),
+    ("error", "postToolUseFailure"),
+    ("toolName", "preToolUse"),
+    ("transformedPrompt", "userPromptTransformed"),
+    ("prompt", "userPromptSubmitted"),
+    ("response", "subagentStop"),
+    ("stopReason", "agentStop"),
+    ("agentName", "subagentStart"),
+    ("trigger", "preCompact"),
+    ("source", "sessionStart"),
+    ("reason", "sessionEnd"),
+];
+
+const NAMES: &[(&str, &str)] = &[
+    ("sessionId", "session_id"),
+    ("transcriptPath", "transcript_path"),
+    ("toolName", "tool_name"),
+    ("toolArgs", "tool_input"),
+    ("toolResult", "tool_result"),
+    ("agentId", "agent_id"),
+    ("agentType", "agent_type"),
+    ("customInstructions", "custom_instructions"),
+    ("response", "last_assistant_message"),
+    // A subagent has a session id of its own here, and shares its parent's everywhere else.
+    ("parentAgentId", "session_id"),
+    ("parent_agent_id", "session_id"),
+];
+
+fn read(mut fields: Fields) -> Option<Fields> {
+    fields.set("hook_event_name", own_event_name(&fields));
+    NAMES.iter().for_each(|(from, to)| fields.rename(from, to));
+    match fields.event() {
+        // `subagentStop` follows.
+        "agentStop" if fields.has("agent_id") => return None,
+        "agentStop" => fields.set("last_assistant_message", last_message(&fields)),
+        "sessionStart" if fields.text("source") == Some("new") => fields.set("source", "startup"),
+        _ => {}
+    }
+    read_call(&mut fields);
+    Some(fields)
+}
+
+fn own_event_name(fields: &Fields) -> Option<&'static str> {
+    if !fields.has("hook_event_name") {
+        return TELLTALES.iter().find(|(field, _)| fields.has(field)).map(|(_, event)| *event);
+    }
+    let claudes = Agent::Claude.event_named(fields.event())?;
+    let mut rows = PROFILE.events.iter().filter(|row| row.event == claudes.event);
+    let row = if fields.has("error") { rows.next_back() } else { rows.next() };
+    row.map(|row| row.name)
+}
+
+fn read_call(fields: &mut Fields) {
+    // Earlier versions send the arguments as JSON in a string.
+    let quoted = fields.text("tool_input").filter(|text| text.starts_with('{'));
+    fields.set("tool_input", quoted.and_then(|text| json::parse::<Value>(text.as_bytes()).ok()));
+
+    // Claude Code's style has that agent's tool names, with Copilot's input.
+    let own_name = match fields.text("tool_name") {
+        Some("Edit") if fields.text("tool_input").is_some() => Some("apply_patch"),
+        name => PROFILE.tools.iter().find(|tool| Some(tool.name) == name).map(|tool| tool.native),
+    };
+    fields.set("tool_name", own_name);
+
+    let mut result = Fields::from(fields.take("tool_result"));
+    result.rename("textResultForLlm", "text_result_for_llm");
+    if fields.text("tool_name") == Some("bash") {
+        fields.set("is_error", result.text("text_result_for_llm").and_then(command_failed));
+    }
+    fields.set("tool_response", result.take("text_result_for_llm"));
+}
+
+fn command_failed(output: &str) -> Option<bool> {
+    let (_, code) = output.lines().next_back()?.rsplit_once("with exit code ")?;
+    Some(code != "0>")
+}
+
+fn last_message(fields: &Fields) -> Option<String> {
+    history::find_last(Path::new(fields.text("transcript_path")?), |line| {
+        let record: Value = json::parse(line).ok()?;
+        let text = record.pointer("/data/content")?.as_str()?;
+        (record["type"] == "assistant.message").then(|| text.to_owned())
+    })
+}
+
+fn write(event: &NativeEvent, mut answer: Answer) -> String {
+    let result = answer.take_output_text();
+    let result = result.map(|text| json!({ "resultType": "success", "textResultForLlm": text }));
+    let (decision, reason) = answer.objection.map(|o| (o.refusal, o.reason)).unzip();
+    let mut fields = if event.event == Event::PreToolUse {
+        object([
+            ("permissionDecision", json!(decision)),
+            ("permissionDecisionReason", json!(reason)),
+        ])
+    } else {
+        object([("decision", decision.map(|_| "block").into()), ("reason", reason.into())])
+    };
+    fields.set("modifiedArgs", answer.input);
+    fields.set("modifiedResult", result);
+    fields.set("additionalContext", answer.context);
+    let progress = |text: String| object([("type", "progress".into()), ("message", text.into())]);
+    answer.warning.map(progress).unwrap_or_default().line() + &fields.line()
+}

@@ -1,12 +1,15 @@
 //! Gemini CLI.
 
 use hookwright_rules::Event;
+use serde_json::Value;
 
 use super::Ability::*;
-use super::profile::{Profile, TimeUnit, on};
+use super::answer::Answer;
+use super::fields::{Fields, object};
+use super::profile::{NativeEvent, Profile, TimeUnit, on};
 use super::settings::{Folder, Source};
 use super::tools::{Field, WORKDIR, tool};
-use super::{Scope, Shape};
+use super::{Scope, Shape, claude};
 
 pub(super) static PROFILE: Profile = Profile {
     name: "gemini",
@@ -18,14 +21,19 @@ pub(super) static PROFILE: Profile = Profile {
         on("SessionEnd", Event::SessionEnd, &[]),
         on("BeforeAgent", Event::UserPromptSubmit, &[Refuse, Inform, Warn]),
         // A headless session hangs on an ask, and the payload does not say that it is headless.
-        on("BeforeTool", Event::PreToolUse, &[Refuse, Rewrite, Warn]),
+        on("BeforeTool", Event::PreToolUse, &[Refuse, Rewrite, InformLater, Warn]),
         on("AfterTool", Event::PostToolUse, &[Mask, Inform, Warn]),
         on("PreCompress", Event::PreCompact, &[Warn]),
         on("AfterAgent", Event::Stop, &[Refuse, Warn]),
         on("Notification", Event::Notification, &[Warn]),
     ],
+    narrow_events: &[],
     other_events: &["BeforeModel", "AfterModel", "BeforeToolSelection"],
     time_unit: TimeUnit::Milliseconds,
+    advice: &[
+        (None, "It runs no hooks in a folder that you have not told it to trust."),
+        (Some(Scope::Project), "It loads this file only when it is started in the project root."),
+    ],
     folder: Folder::Home(".gemini"),
     sources: &[
         Source(Scope::User, "settings.json", Shape::Groups),
@@ -51,6 +59,57 @@ pub(super) static PROFILE: Profile = Profile {
         tool("google_web_search", "WebSearch", &[]),
         tool("invoke_agent", "Agent", &[Field::Renamed("agent_name", "subagent_type")]),
     ],
+    read,
+    write,
 };
 
 const FOLDER: Field = Field::Renamed("dir_path", "path");
+
+fn read(mut fields: Fields) -> Option<Fields> {
+    match fields.event() {
+        // This one comes before every model request, whether or not anything is compressed.
+        "PreCompress" if fields.text("trigger") == Some("auto") => return None,
+        "BeforeAgent" => fields.set("prompt", fields.text("prompt").map(own_words)),
+        "AfterTool" => read_result(&mut fields),
+        "AfterAgent" => fields.rename("prompt_response", "last_assistant_message"),
+        "Notification" if fields.text("notification_type") == Some("ToolPermission") => {
+            fields.set("notification_type", "permission_prompt");
+        }
+        _ => {}
+    }
+    let mcp = fields.take("mcp_context");
+    if let (Some(server), Some(tool)) = (mcp["server_name"].as_str(), mcp["tool_name"].as_str()) {
+        fields.set("tool_name", format!("mcp__{server}__{tool}"));
+    }
+    Some(fields)
+}
+
+/// A headless session puts the context from its start in front of the first prompt.
+fn own_words(prompt: &str) -> String {
+    let after = prompt.strip_prefix("<hook_context>").and_then(|p| p.split_once("</hook_context>"));
+    after.map_or(prompt, |(_, words)| words.trim_start()).to_owned()
+}
+
+/// Keeps the part of the result that the model reads.
+fn read_result(fields: &mut Fields) {
+    let mut response = Fields::from(fields.take("tool_response"));
+    let exit_line = |text: &str| text.lines().rev().take(5).any(|l| l.starts_with("Exit Code: "));
+    let command_failed = fields.text("tool_name") == Some("run_shell_command")
+        && response.text("llmContent").is_some_and(exit_line);
+    fields.set("is_error", command_failed || response.has("error"));
+    fields.set("tool_response", response.take("llmContent"));
+}
+
+fn write(event: &NativeEvent, mut answer: Answer) -> String {
+    let reason = answer.take_reason();
+    if event.event == Event::PreToolUse {
+        // The terminal shows nothing for a denied call.
+        answer.add_warning(reason.clone());
+    }
+    let block = reason.or(answer.take_output_text());
+    let specific = object([
+        ("tool_input", Value::from(answer.input)),
+        ("additionalContext", answer.context.into()),
+    ]);
+    claude::envelope(event, block, specific, answer.warning)
+}

@@ -8,15 +8,25 @@ pub mod copilot;
 pub mod cursor;
 pub mod gemini;
 pub mod opencode;
+pub mod registration;
 
+mod answer;
+mod borrowed;
 mod command_line;
+mod decode;
+mod deferred;
+mod fields;
 mod profile;
 mod settings;
 mod tools;
 
 use hookwright_rules::Event;
 
-pub use command_line::{Ours, find_program};
+pub use answer::{encode, notice};
+pub use borrowed::runs_natively;
+pub use command_line::{Ours, Program, find_program};
+pub use decode::{Request, Unreadable, decode};
+pub use deferred::carry_context;
 pub use profile::{Ability, NativeEvent, Profile, TimeUnit};
 pub use settings::{Scope, SettingsFile, Shape};
 
@@ -68,7 +78,7 @@ impl Agent {
 
     /// The event that this agent calls `name`, if rules can act on it.
     pub fn event_named(self, name: &str) -> Option<&'static NativeEvent> {
-        self.profile().events.iter().find(|row| row.name == name)
+        self.known_events().find(|row| row.name == name)
     }
 
     /// The agent's main event for `event`, if it has one.
@@ -78,12 +88,15 @@ impl Agent {
 
     /// Every event name that the agent accepts in its settings.
     pub fn event_names(self) -> impl Iterator<Item = &'static str> {
-        let profile = self.profile();
-        profile.events.iter().map(|row| row.name).chain(profile.other_events.iter().copied())
+        self.known_events().map(|row| row.name).chain(self.profile().other_events.iter().copied())
     }
 
     pub fn can(self, event: Event, ability: Ability) -> bool {
         self.native_event(event).is_some_and(|row| row.can(ability))
+    }
+
+    fn known_events(self) -> impl DoubleEndedIterator<Item = &'static NativeEvent> {
+        self.profile().events.iter().chain(self.profile().narrow_events)
     }
 }
 

@@ -4,6 +4,9 @@ use std::time::Duration;
 
 use hookwright_rules::Event;
 
+use super::Scope;
+use super::answer::Answer;
+use super::fields::Fields;
 use super::settings::{Folder, Source};
 use super::tools::Tool;
 
@@ -16,13 +19,22 @@ pub struct Profile {
     pub programs: &'static [&'static str],
     /// The events that rules act on. Of several for one [`Event`], the main one comes first.
     pub events: &'static [NativeEvent],
+    /// Events that repeat one of `events` for some tools. They are judged, but not registered.
+    pub narrow_events: &'static [NativeEvent],
     /// The other event names that its settings may hold.
     pub other_events: &'static [&'static str],
     pub time_unit: TimeUnit,
+    /// What the person must know or do after `install`, in one scope or in both.
+    pub advice: &'static [(Option<Scope>, &'static str)],
     pub(super) folder: Folder,
     /// Its settings. `install` writes to the first of each scope.
     pub(super) sources: &'static [Source],
     pub(super) tools: &'static [Tool],
+    /// Gives a payload's fields Claude Code's names. The event and the tool keep their own.
+    /// `None` is a payload that only looks like one of `events`.
+    pub(super) read: fn(Fields) -> Option<Fields>,
+    /// The text to print. The answer holds only what the event can do.
+    pub(super) write: fn(&NativeEvent, Answer) -> String,
 }
 
 /// One of an agent's events, and what an answer to it can do.
@@ -59,6 +71,8 @@ pub enum Ability {
     Mask,
     /// Give the model text.
     Inform,
+    /// Give the model text, with the session's next event that can.
+    InformLater,
     /// Show the person text.
     Warn,
 }

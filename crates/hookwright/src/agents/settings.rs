@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
+use hookwright_runtime::edit;
+
 use super::Agent;
 use crate::places::Places;
 
@@ -34,6 +36,17 @@ pub enum Shape {
     Flat,
     /// JavaScript that the agent loads.
     Plugin,
+}
+
+impl Shape {
+    /// The layout for [`edit::HookFile`], if the file is JSON.
+    pub fn json(self) -> Option<edit::Shape> {
+        match self {
+            Self::Groups => Some(edit::Shape::Groups),
+            Self::Flat => Some(edit::Shape::Flat),
+            Self::TomlGroups | Self::Plugin => None,
+        }
+    }
 }
 
 /// A file from which an agent loads hooks. It may not exist.

@@ -152,7 +152,7 @@ impl Field {
     }
 }
 
-pub(super) fn rename(fields: &mut Map<String, Value>, from: &str, to: &str) {
+fn rename(fields: &mut Map<String, Value>, from: &str, to: &str) {
     if let Some(value) = fields.shift_remove(from) {
         fields.insert(to.into(), value);
     }

@@ -13,6 +13,7 @@ pub mod off;
 pub mod on;
 pub mod probe;
 pub mod reach;
+mod registering;
 pub mod run;
 pub mod test;
 pub mod trust;

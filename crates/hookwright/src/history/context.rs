@@ -19,14 +19,19 @@ const SIGNS: [&str; 3] = ["okens\"", "\"compacted\"", "compaction_complete\""];
 
 /// The tokens in the context at the model's last answer, if the transcript says.
 pub fn context_tokens(agent: Agent, transcript: &Path) -> Option<u64> {
+    find_last(transcript, |line| size_after(agent, line))?
+}
+
+/// What `read` makes of the last line of `transcript` that it makes anything of.
+pub fn find_last<T>(transcript: &Path, read: impl Fn(&[u8]) -> Option<T>) -> Option<T> {
     let file = File::open(transcript).ok()?;
     let length = file.metadata().ok()?.len();
     for size in TAILS {
         let mut tail = vec![0; size.min(length) as usize];
         file.read_exact_at(&mut tail, length.saturating_sub(size)).ok()?;
-        let found = lines_backwards(&tail).find_map(|line| size_after(agent, line));
+        let found = lines_backwards(&tail).find_map(&read);
         if found.is_some() || size >= length {
-            return found?;
+            return found;
         }
     }
     None

@@ -18,7 +18,7 @@ mod record;
 mod session;
 mod transcript;
 
-pub use context::context_tokens;
+pub use context::{context_tokens, find_last};
 pub use find::{Found, given, stored, worktrees};
 pub use moment::{FileFacts, Moment, Occurrence, Outcome, Route};
 pub use transcript::{Skipped, Transcript};

@@ -1,0 +1,221 @@
+//! Codex runs a hook only once the user's `config.toml` holds its hash, under a key made of the
+//! hook's file and position. So a new hook needs a record, and a hook that moves takes its along.
+
+use std::path::Path;
+
+use anyhow::{Context, anyhow};
+use hookwright_runtime::edit::{Hook, Position, TextFile};
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+use toml_edit::{DocumentMut, Item, Table, TableLike};
+
+use crate::agents::Agent;
+use crate::agents::fields::{Fields, object};
+use crate::places::Places;
+
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+/// The longest time-out, in seconds, that Codex accepts as a session ends.
+pub const PARTING_TIMEOUT: u64 = 3;
+
+/// Whether Codex will run a hook.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Standing {
+    Trusted,
+    Untrusted,
+    /// The record at its position is for another entry.
+    Changed,
+    /// The person switched it off in Codex.
+    Disabled,
+}
+
+/// One handler, where Codex finds it.
+#[derive(Debug, Clone, Copy)]
+pub struct Entry<'a> {
+    pub file: &'a Path,
+    pub event: &'a str,
+    pub position: Position,
+    pub matcher: Option<&'a str>,
+    pub handler: &'a Value,
+}
+
+impl<'a> Entry<'a> {
+    /// `None` for a disabled hook, which Codex does not see.
+    pub fn of(file: &'a Path, hook: &'a Hook) -> Option<Self> {
+        let (event, matcher, handler) = (&hook.event, hook.matcher.as_deref(), &hook.handler);
+        Some(Self { file, event, position: hook.position?, matcher, handler })
+    }
+
+    fn key(&self) -> String {
+        let Position { group, handler } = self.position;
+        format!("{}:{}:{group}:{handler}", self.file.display(), snake_case(self.event))
+    }
+
+    /// The SHA-256 of the entry with Codex's defaults filled in, as compact JSON with sorted keys.
+    fn hash(&self) -> String {
+        let field = |name: &str| self.handler[name].clone();
+        let timeout = match (self.event, self.handler["timeout"].as_u64()) {
+            ("SessionEnd" | "Interrupt", given) => given.unwrap_or(1).clamp(1, PARTING_TIMEOUT),
+            (_, given) => given.unwrap_or(600).max(1),
+        };
+        let mut handler = object([
+            ("type", field("type")),
+            ("command", field("command")),
+            ("timeout", timeout.into()),
+            ("async", (self.handler["async"] == true).into()),
+            ("statusMessage", field("statusMessage")),
+        ]);
+        handler.set("onFailure", self.handler["onFailure"].as_str().filter(|&way| way == "block"));
+        let limit = self.handler["additionalContextLimit"].as_u64();
+        handler.set("additionalContextLimit", limit.filter(|&tokens| tokens != 2500));
+
+        let matcher = self.matcher.filter(|_| !matches!(self.event, "UserPromptSubmit" | "Stop"));
+        let Fields(identity) = object([
+            ("event_name", snake_case(self.event).into()),
+            ("matcher", matcher.into()),
+            ("hooks", json!([Value::from(handler)])),
+        ]);
+        let mut identity = Value::Object(identity);
+        identity.sort_all_objects();
+        format!("sha256:{:x}", Sha256::digest(identity.to_string()))
+    }
+}
+
+/// The user's `config.toml`, open for reading and editing its trust records.
+#[derive(Debug)]
+pub struct Records {
+    file: TextFile,
+    document: DocumentMut,
+    edited: bool,
+}
+
+impl Records {
+    pub fn open(places: &Places) -> anyhow::Result<Self> {
+        let file = TextFile::open(Agent::Codex.folder(places).join("config.toml"))?;
+        let text = file.text().trim_start_matches(BYTE_ORDER_MARK).replace("\r\n", "\n");
+        let document = text.parse().map_err(|error: toml_edit::TomlError| {
+            let line = text[..error.span().unwrap_or_default().start].matches('\n').count() + 1;
+            anyhow!("{}:{line}: {}", file.path().display(), error.message())
+        })?;
+        Ok(Self { file, document, edited: false })
+    }
+
+    pub fn standing(&self, entry: &Entry<'_>) -> Standing {
+        let field = |name| self.document.get("hooks")?.get("state")?.get(entry.key())?.get(name);
+        match field("trusted_hash").and_then(Item::as_str) {
+            _ if field("enabled").and_then(Item::as_bool) == Some(false) => Standing::Disabled,
+            Some(hash) if hash == entry.hash() => Standing::Trusted,
+            Some(_) => Standing::Changed,
+            None => Standing::Untrusted,
+        }
+    }
+
+    /// Whether Codex loads the hooks of the project at `root`.
+    pub fn trusts_project(&self, root: &Path) -> bool {
+        let level = || self.document.get("projects")?.get(root.to_str()?)?.get("trust_level");
+        level().and_then(Item::as_str) == Some("trusted")
+    }
+
+    /// Records that the person wants `entry` to run.
+    pub fn grant(&mut self, entry: &Entry<'_>) -> anyhow::Result<()> {
+        if self.standing(entry) != Standing::Trusted {
+            let record = Table::from_iter([("trusted_hash", entry.hash())]);
+            self.state()?.insert(&entry.key(), Item::Table(record));
+            self.edited = true;
+        }
+        Ok(())
+    }
+
+    /// Moves each record to where its hook went in an edit of `file`, and drops those of removed
+    /// hooks. The record of a disabled hook waits for its return.
+    pub fn follow(&mut self, file: &Path, before: &[Hook], after: &[Hook]) -> anyhow::Result<()> {
+        let key = |hook: &Hook| match Entry::of(file, hook) {
+            Some(entry) => entry.key(),
+            None => format!("{}:disabled:{}", file.display(), hook.id),
+        };
+        let state = self.state()?;
+        let mut moved = Vec::new();
+        for hook in before {
+            let new_key = after.iter().find(|later| later.id == hook.id).map(key);
+            if new_key != Some(key(hook)) {
+                moved.extend(state.remove(&key(hook)).map(|record| (new_key, record)));
+            }
+        }
+        let edited = !moved.is_empty();
+        for (new_key, record) in moved {
+            new_key.and_then(|key| state.insert(&key, record));
+        }
+        self.edited |= edited;
+        Ok(())
+    }
+
+    /// The file as it was read.
+    pub fn file(&self) -> &TextFile {
+        &self.file
+    }
+
+    /// The text with all edits so far, with the file's own line endings and byte-order mark.
+    pub fn text(&self) -> String {
+        let old = self.file.text();
+        if !self.edited {
+            return old.to_owned();
+        }
+        let mark = if old.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK } else { "" };
+        let text = format!("{mark}{}", self.document);
+        if old.contains("\r\n") { text.replace('\n', "\r\n") } else { text }
+    }
+
+    pub fn save(&mut self) -> anyhow::Result<()> {
+        Ok(self.file.save(&self.text())?)
+    }
+
+    fn state(&mut self) -> anyhow::Result<&mut dyn TableLike> {
+        let hooks = table_in(self.document.as_table_mut(), "hooks");
+        let state = hooks.and_then(|hooks| table_in(hooks, "state"));
+        state.with_context(|| {
+            format!("{}: `hooks.state` must be a table", self.file.path().display())
+        })
+    }
+}
+
+/// A table that is made here gets no heading, so it leaves no trace once it is empty again.
+fn table_in<'a>(parent: &'a mut dyn TableLike, name: &str) -> Option<&'a mut dyn TableLike> {
+    if !parent.contains_key(name) {
+        let mut table = Table::new();
+        table.set_implicit(true);
+        parent.insert(name, Item::Table(table));
+    }
+    parent.get_mut(name)?.as_table_like_mut()
+}
+
+fn snake_case(event: &str) -> String {
+    let mut name = String::new();
+    for letter in event.chars() {
+        if letter.is_ascii_uppercase() && !name.is_empty() {
+            name.push('_');
+        }
+        name.push(letter.to_ascii_lowercase());
+    }
+    name
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_hash_is_the_one_that_codex_recorded() {
+        let entry = Entry {
+            file: "/home/dev/.codex/hooks.json".as_ref(),
+            event: "PreToolUse",
+            position: Position { group: 0, handler: 0 },
+            matcher: None,
+            handler: &json!({"type": "command", "command": "hookwright hook codex", "timeout": 10}),
+        };
+        assert_eq!(entry.key(), "/home/dev/.codex/hooks.json:pre_tool_use:0:0");
+        assert_eq!(
+            entry.hash(),
+            "sha256:0981a9bab588a5b4ed925e3bfe25029af4bdb4ba5e7d03169c9d3cc3783b7a59"
+        );
+    }
+}
