@@ -81,15 +81,8 @@ fn after_operator(text: &[u8], name_end: usize) -> Option<(usize, bool)> {
         let end = TYPE.end(rest, from);
         rest[end..].starts_with(b"= ").then(|| next_word(text, at + end + 1))
     };
-    let labelled = |from: usize| {
-        let label = skip(rest, from, |byte| byte.is_ascii_whitespace() || b"\",".contains(&byte));
-        let end = skip(rest, label + "value".len(), |byte| byte == b'"');
-        (starts_like(&rest[label..], "value") && matches!(rest.get(end), Some(b':' | b'=')))
-            .then(|| skip_blanks(text, at + end + 1))
-    };
-    // `name: DB_PASSWORD` above `value: …`, or `key="ApiKey" value="…"`.
-    if let Some(start) = labelled(0) {
-        return Some((start, false));
+    if let Some(length) = label_length(rest) {
+        return Some((skip_blanks(text, at + length), false));
     }
     match rest.first()? {
         b':' => Some((typed(1).unwrap_or_else(|| next_word(text, at + 1)), false)),
@@ -103,6 +96,16 @@ fn after_operator(text: &[u8], name_end: usize) -> Option<(usize, bool)> {
         _ if at == name_end => None,
         _ => Some(typed(0).map_or((at, true), |start| (start, false))),
     }
+}
+
+/// A value may stand under a label of its own, as in `name: DB_PASSWORD` above `value: …`.
+fn label_length(rest: &[u8]) -> Option<usize> {
+    let after_key = if rest.starts_with(b"</key>") { "</key>".len() } else { 0 };
+    let start = skip(rest, after_key, |byte| byte.is_ascii_whitespace() || b"\",{".contains(&byte));
+    let labels = ["value", "default", "<string"];
+    let label = labels.iter().find(|label| starts_like(&rest[start..], label))?;
+    let end = skip(rest, start + label.len(), |byte| b"\" ".contains(&byte));
+    matches!(rest.get(end), Some(b':' | b'=' | b'>')).then_some(end + 1)
 }
 
 /// After blanks, and after a line break if a formatter has moved a string to the next line.
@@ -182,7 +185,8 @@ fn has_shape(value: &[u8], name: &[u8], meaning: Meaning, loose: bool) -> bool {
         return false;
     }
     match meaning {
-        Meaning::Password => unbroken >= 8 && (value.len() >= 16 || has(u8::is_ascii_digit)),
+        Meaning::Password if unbroken < 8 => unbroken >= 6 && value.len() >= 20 && mixed,
+        Meaning::Password => value.len() >= 16 || has(u8::is_ascii_digit),
         Meaning::Secret | Meaning::ApiKey => value.len() >= 16 && unbroken >= 10,
         Meaning::Token => value.len() >= 20 && unbroken >= 12 && plain,
         Meaning::SomeKey => value.len() >= 24 && unbroken >= 16 && plain && is_setting && !loose,

@@ -150,7 +150,7 @@ fn oddness(value: &[u8]) -> usize {
     for (index, pair) in value.windows(2).enumerate() {
         if pair.iter().all(u8::is_ascii_alphanumeric) && !pair.iter().all(u8::is_ascii_digit) {
             pairs += 1;
-            odd += usize::from(is_odd(pair[0], pair[1], &value[index + 2..]));
+            odd += usize::from(pair[0] != pair[1] && is_odd(pair[0], pair[1], &value[index + 2..]));
         }
     }
     if pairs < 6 { 0 } else { odd * 100 / pairs }

@@ -4,6 +4,7 @@
 //! few linear passes. Each pass finds candidates by shape, and [`looks`] tells a generated value
 //! from words, placeholders and documented examples.
 
+mod arguments;
 mod assignments;
 mod bytes;
 mod command_lines;
@@ -57,6 +58,7 @@ fn scan(text: &[u8], doubt: Doubt) -> Vec<Secret> {
     providers::find(text, &mut found);
     urls::find(text, doubt, &mut found);
     assignments::find(text, doubt, &mut found);
+    arguments::find(text, &mut found);
     command_lines::find(text, doubt, &mut found);
     // The sort is stable, so of two finds at one place the more specific pass names the kind.
     found.sort_by_key(|secret| secret.span.start);

@@ -97,6 +97,7 @@ static FORMATS: &[Format] = &[
     format("SendGrid key", &["SG."], &DOTTED, 60..=72),
     format("Mailgun key", &["key-"], &PLAIN, 32..=32),
     format("Brevo key", &["xkeysib-", "xsmtpsib-"], &DASHED, 64..=ANY),
+    format("Resend key", &["re_"], &DASHED, 33..=33),
     format("Twilio key", &["SK"], &PLAIN, 32..=32),
     format(TELEGRAM, &["AA"], &DASHED, 32..=34),
     // Data and secret stores
@@ -120,6 +121,7 @@ static FORMATS: &[Format] = &[
     format("Figma token", &["figd_"], &DASHED, 38..=ANY),
     format("Contentful token", &["CFPAT-"], &DASHED, 40..=ANY),
     format("HubSpot token", &["pat-na1-", "pat-eu1-"], &DASHED, 36..=36),
+    format("Airtable token", &["pat"], &DOTTED, 79..=79),
     format("Mapbox token", &["sk.eyJ"], &DOTTED, 60..=ANY),
     // Of no one issuer
     format(JWT, &["eyJ"], &DOTTED, 60..=ANY),
@@ -221,6 +223,8 @@ impl Format {
             }),
             ENCODED_KEY => decode_base64_text(ahead(token, 0, 64))
                 .is_some_and(|header| contains(&header, "PRIVATE KEY")),
+            "Resend key" => body_text[8] == b'_',
+            "Airtable token" => looks::hexadecimal(&body_text[15..]),
             "Twilio key" | "Databricks token" => looks::hexadecimal(body_text),
             "Mailgun key" => !before.ends_with(b"-") && looks::hexadecimal(body_text),
             _ => true,

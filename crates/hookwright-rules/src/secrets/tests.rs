@@ -16,7 +16,8 @@ fn fill(template: &str, seed: u64) -> String {
         (state >> 33) as usize
     };
     let mut text = String::new();
-    for (index, part) in template.replace("‹›", "").split(['«', '»']).enumerate() {
+    for (index, part) in template.replace("‹›", "").replace('⏎', "\n").split(['«', '»']).enumerate()
+    {
         if index % 2 == 0 {
             text.push_str(part);
             continue;
@@ -82,49 +83,6 @@ const REAL: &[(&str, &str)] = &[
     ("    12→DB_PASS=«M20»", "password"),
 ];
 
-const HARMLESS: &[&str] = &[
-    "AK‹›IAIOSFODNN7EXAMPLE",
-    "token: gh‹›p_16C7e42F292c6912E7710c838347Ae178B4a",
-    "GITHUB_TOKEN=gh‹›p_1234567890abcdefghijklmnopqrstuvwxyz",
-    "SLACK_TOKEN=xo‹›xb-your-bot-token-goes-right-here",
-    "https://hooks.sl‹›ack.com/services/T00000000/B00000000/XXXXXXXXXXXXXXXXXXXXXXXX",
-    "ANTHROPIC_API_KEY=sk‹›-ant-api03-«M8»...",
-    "STRIPE_SECRET_KEY=sk‹›_test_«M24»",
-    "STRIPE_KEY=pk‹›_live_«M24»",
-    "NEXT_PUBLIC_MAPS_KEY=«M32»",
-    "password = \"correct-horse-battery-staple\"",
-    "POSTGRES_PASSWORD: Sup3rS3cr3tP4ssw0rd",
-    "password: cGFzc3dvcmQxMjM0NQ==",
-    "Authorization: Basic QWxhZGRpbjpvcGVuIHNlc2FtZQ==",
-    "password_hash = \"$2b$12$«M53»\"",
-    "password: \"$argon2id$v=19$m=65536,t=3,p=4$«M22»$«M43»\"",
-    "api_key: ENC[AES256_GCM,data:«M40»,type:str]",
-    "\"src/auth/token\": \"«H64»\"",
-    "checksum = \"«H64»\"",
-    "golang.org/x/oauth2 v0.21.0 h1:«M43»=",
-    "key: cargo-«H40»",
-    "cache_key = \"«M32»\"",
-    "\"nextPageToken\": \"«M40»\"",
-    "\"token\": \"«H8»-«H4»-«H4»-«H4»-«H12»\"",
-    "token = \"0x«H40»\"",
-    "commit «H40» Fix auth «H40»",
-    "ssh_key = \"ssh-ed25519 AAAAC3Nza«M59» dev@example.com\"",
-    "-----BEGIN CERTIFICATE-----\n«M64»\n«M64»\n-----END CERTIFICATE-----",
-    "-----BEGIN RSA PRIV‹›ATE KEY-----\n«M64»\n...\n-----END RSA PRIVATE KEY-----",
-    "if pem.starts_with(\"-----BEGIN PRIVATE KEY-----\") { parse(pem) }",
-    "amqp://guest:guest@rabbitmq:5672 postgres://app:${DB_PASSWORD}@db.acme.io/app",
-    "postgres://user:password@db.acme.io/app mysql://root:MyS3cretPassw0rd@db.acme.io",
-    "f\"postgres://{user}:{password}@{host}/app\" https://acme.io:8443/@scope/name",
-    "secretName: tls-acme-production-2024-v2",
-    "secret = base64.urlsafe_b64encode(os.urandom(32))",
-    "apiKey: import.meta.env.VITE_FIREBASE_API_KEY,",
-    "private_key = \"/etc/ssl/private/acme_rsa2048_v3.pem\"",
-    "const TOKEN = /^[A-Za-z0-9_-]{20,}$/; token_re = \"[A-Za-z0-9+/]{40}\"",
-    "let token: Sha256HmacSha1Pkcs8V2 = next();",
-    "class=\"sk-fading-circle-with-a-rather-long-name\"",
-    "docker run -p 27017:27017 mongo && mkdir -p «M20»",
-];
-
 #[test]
 fn credentials_are_found_and_named() {
     for (template, kind) in REAL {
@@ -135,13 +93,21 @@ fn credentials_are_found_and_named() {
     }
 }
 
+/// Of 100 fillings of `template`, how many hold a credential.
+fn finds(template: &str) -> usize {
+    (0..100).filter(|&seed| !find(&fill(template, seed)).is_empty()).count()
+}
+
+#[test]
+fn credentials_are_found_in_every_language() {
+    let missed: Vec<_> = include_str!("real.txt").lines().filter(|it| finds(it) < 96).collect();
+    assert!(missed.is_empty(), "{missed:#?}");
+}
+
 #[test]
 fn lookalikes_pass() {
-    for template in HARMLESS {
-        for text in (0..50).map(|seed| fill(template, seed)) {
-            assert_eq!(mask(&text), text);
-        }
-    }
+    let found: Vec<_> = include_str!("harmless.txt").lines().filter(|it| finds(it) > 0).collect();
+    assert!(found.is_empty(), "{found:#?}");
 }
 
 #[test]

@@ -2,12 +2,15 @@
 
 use memchr::memmem;
 
-use super::bytes::{Class, is_one_of};
+use super::bytes::{Class, ahead, behind, is_one_of};
 use super::{Doubt, Secret, looks};
 
 static AUTHORITY: Class = Class::alphanumeric_and("-._~%!$&*+=:@^#?{}<>()");
 static HOST: Class = Class::alphanumeric_and("-._");
 static PATH: Class = Class::alphanumeric_and("-_/");
+static PARAMETER: Class = Class::alphanumeric_and("%+/-_");
+
+const SIGNING_PARAMETERS: [(&str, &str); 2] = [("&sig=", "signed URL"), ("&appid=", "key")];
 
 const WEBHOOKS: [(&str, &str); 5] = [
     ("hooks.slack.com/services/", "Slack webhook"),
@@ -20,6 +23,18 @@ const WEBHOOKS: [(&str, &str); 5] = [
 pub fn find(text: &[u8], doubt: Doubt, found: &mut Vec<Secret>) {
     for start in memmem::find_iter(text, "://").map(|scheme_end| scheme_end + 3) {
         found.extend(password(text, start, doubt).or_else(|| webhook(text, start)));
+    }
+    // Go's MySQL driver takes `user:password@tcp(host)/name`.
+    for at in memmem::find_iter(text, "@tcp(") {
+        let before = behind(text, at, 200);
+        let start = at - before.len() + AUTHORITY.start(before, before.len());
+        found.extend(password(ahead(text, 0, at + "@tcp".len()), start, doubt));
+    }
+    for (parameter, kind) in SIGNING_PARAMETERS {
+        let starts = memmem::find_iter(text, parameter).map(|start| start + parameter.len());
+        let values = starts.map(|start| start..PARAMETER.end(text, start));
+        let real = values.filter(|span| span.len() >= 32 && looks::generated(&text[span.clone()]));
+        found.extend(real.map(|span| Secret { kind, span }));
     }
 }
 
