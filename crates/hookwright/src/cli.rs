@@ -96,12 +96,21 @@ enum Command {
     Hook(commands::hook::Args),
     /// Run the settings.json hooks for one event and print the outcome
     Run(commands::run::Args),
+    /// Print the JSON Schema of hookwright.toml, for editors
+    Schema,
+    /// Print a shell's completion script
+    Completions(commands::generate::Completions),
+    /// Print the manual page
+    Man(commands::generate::Man),
 }
 
 pub fn main() -> ExitCode {
     // Agents call `hook` on every event: too often to build the parser, whose errors exit with 2.
     if commands::hook::run_if_named(std::env::args_os().skip(1)) {
         return ExitCode::SUCCESS;
+    }
+    if let Some(outcome) = commands::run::fast(&std::env::args_os().skip(1).collect::<Vec<_>>()) {
+        return exit_code(outcome);
     }
     let Cli { global, command } = Cli::parse();
     exit_code(match command {
@@ -123,6 +132,9 @@ pub fn main() -> ExitCode {
         Command::Hooks(args) => commands::hooks::run(args, &global),
         Command::Hook(args) => commands::hook::run(args, &global),
         Command::Run(args) => commands::run::run(args, &global),
+        Command::Schema => commands::generate::schema(),
+        Command::Completions(args) => commands::generate::completions(args),
+        Command::Man(args) => commands::generate::man(args),
     })
 }
 

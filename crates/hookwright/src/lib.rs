@@ -32,6 +32,8 @@ pub mod switch;
 
 pub mod terminal;
 
+pub mod trial;
+
 pub mod trust;
 
 pub mod world;

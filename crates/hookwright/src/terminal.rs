@@ -40,6 +40,13 @@ pub fn shortened(text: &str, width: usize) -> String {
     line.chars().take(width.saturating_sub(1)).chain(['…']).collect()
 }
 
+/// Asks a question that only "y" or "yes" agrees to.
+pub fn confirm(question: &str) -> io::Result<bool> {
+    anstream::eprint!("{question} [y/N] ");
+    let answer = io::stdin().lines().next().transpose()?.unwrap_or_default();
+    Ok(matches!(answer.trim().to_lowercase().as_str(), "y" | "yes"))
+}
+
 /// "1 rule", "2 rules".
 pub fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })

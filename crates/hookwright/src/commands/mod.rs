@@ -3,6 +3,7 @@
 pub mod add;
 pub mod doctor;
 pub mod gate;
+pub mod generate;
 pub mod hook;
 pub mod hooks;
 pub mod init;

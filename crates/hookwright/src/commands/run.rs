@@ -12,6 +12,7 @@ use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use crate::cli::{Global, Status};
 use crate::places::Places;
+use crate::trust::{Item, Trust};
 
 #[derive(Debug, Default, PartialEq, clap::Args)]
 #[command(after_help = "\
@@ -71,7 +72,7 @@ fn parse_plain(words: &[OsString]) -> Option<(Args, Global)> {
 }
 
 /// What the project's settings would run or change, in either dialect, for `hookwright trust`.
-pub fn project_entries(places: &Places) -> Vec<ProjectEntry> {
+pub fn project_items(places: &Places) -> Vec<(ProjectEntry, Item)> {
     let mut entries = Vec::new();
     for dialect in [Dialect::Waibee, Dialect::Claude] {
         for entry in Runtime::builder(&places.root).dialect(dialect).load().project_entries() {
@@ -80,7 +81,11 @@ pub fn project_entries(places: &Places) -> Vec<ProjectEntry> {
             }
         }
     }
-    entries
+    entries.into_iter().map(|entry| (entry.clone(), trust_item(&entry))).collect()
+}
+
+pub fn trust_item(entry: &ProjectEntry) -> Item {
+    Item::new(&entry.summary, &entry.content)
 }
 
 fn load(args: &Args, global: &Global) -> anyhow::Result<Runtime> {
@@ -94,7 +99,7 @@ fn load(args: &Args, global: &Global) -> anyhow::Result<Runtime> {
     let trusts_all = global.trusts_all();
     let builder = Runtime::builder(project)
         .dialect(dialect)
-        .trust(move |_| trusts_all)
+        .trust(move |entry| trusts_all || Trust::load(&places, false).covers(&trust_item(entry)))
         .trust_hint("Run `hookwright trust` to review the project's settings.");
     Ok(args.settings.iter().fold(builder, |builder, file| builder.settings_file(file)).load())
 }
