@@ -26,6 +26,7 @@ pub enum Check {
         sibling: bool,
     },
     Exists,
+    Holds(Vec<TextPattern>),
     Marker(Vec<String>),
     Branch(Vec<String>),
     Text(TextSource, Vec<TextPattern>),
@@ -97,6 +98,9 @@ impl Facts<'_> {
             Check::Exists => {
                 any(&mut paths, |path| Ok(world.kind(path).ok_or(Unknown)? != FileKind::Missing))?
             }
+            Check::Holds(patterns) => any(&mut paths, |path| {
+                Ok(world.read(path)?.is_ok_and(|text| patterns.iter().any(|it| it.matches(&text))))
+            })?,
             Check::Marker(globs) => (self.markers)(globs),
             Check::Branch(globs) => {
                 self.branch(subject)?.is_some_and(|it| name_matches(globs, &it))

@@ -53,7 +53,8 @@ fn selection(Rule { when, unless, .. }: &Rule) -> Selection {
         return Selection::Matching { kinds, patterns: PathPatterns::new(globs), within_folders };
     }
     let mut kinds: Vec<_> = path_conditions(unless).map(|(kinds, _)| kinds).collect();
-    let asks_of_paths = |it: &&Conditions| it.exists.is_some() || it.tracked.is_some();
+    let asks_of_paths =
+        |it: &&Conditions| it.exists.is_some() || it.tracked.is_some() || !it.holds.is_empty();
     if kinds.is_empty() && [when, unless].iter().any(asks_of_paths) {
         kinds.push(Kinds::Touches);
     }
@@ -70,13 +71,16 @@ fn selection(Rule { when, unless, .. }: &Rule) -> Selection {
 
 fn add_plain(conditions: &Conditions, verdict: Verdict, add: &mut dyn FnMut(u8, Check, bool)) {
     type FromList = fn(&[String]) -> Check;
-    let lists: [(u8, &List, FromList); 7] = [
+    let lists: [(u8, &List, FromList); 8] = [
         (FREE, &conditions.tool, |globs| Check::Tool(globs.to_vec())),
         (FREE, &conditions.agent, |globs| Check::Agent(globs.to_vec())),
         (FREE, &conditions.runs, |patterns| Check::Runs(command_patterns(patterns))),
         (FREE, &conditions.evaluates, |patterns| Check::Evaluates(command_patterns(patterns))),
         (DISK, &conditions.marker, |globs| Check::Marker(globs.to_vec())),
         (DISK, &conditions.branch, |globs| Check::Branch(globs.to_vec())),
+        (SCAN, &conditions.holds, |patterns| {
+            Check::Holds(patterns.iter().map(|it| TextPattern::new(it, TextStyle::Lines)).collect())
+        }),
         (GIT, &conditions.pushes, |globs| Check::Pushes(globs.to_vec())),
     ];
     for (cost, list, check) in lists.into_iter().filter(|(_, list, _)| !list.is_empty()) {
@@ -116,9 +120,10 @@ pub(super) fn command_patterns(patterns: &[String]) -> Vec<CommandPattern> {
 
 /// The first is the rule's main one.
 pub(super) fn path_conditions(conditions: &Conditions) -> impl Iterator<Item = (Kinds, &List)> {
-    let Conditions { deletes, writes, touches, reads, .. } = conditions;
+    let Conditions { deletes, replaces, writes, touches, reads, .. } = conditions;
     [
         (Kinds::Deletes, deletes),
+        (Kinds::Replaces, replaces),
         (Kinds::Writes, writes),
         (Kinds::Reads, reads),
         (Kinds::Touches, touches),

@@ -16,6 +16,7 @@ pub enum Kinds {
     Reads,
     Writes,
     Deletes,
+    Replaces,
     Touches,
 }
 
@@ -25,6 +26,7 @@ impl Kinds {
             Self::Reads => kind.reads(),
             Self::Writes => kind.writes(),
             Self::Deletes => kind.deletes(),
+            Self::Replaces => kind == AccessKind::Replace,
             Self::Touches => true,
         }
     }

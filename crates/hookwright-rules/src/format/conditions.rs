@@ -31,10 +31,14 @@ pub struct Conditions {
     pub writes: List,
     /// A matching path would be deleted or moved away.
     pub deletes: List,
+    /// The whole content of a matching path would be replaced, as by `>`, `cp` or Write.
+    pub replaces: List,
     /// A matching path would be read, written or deleted.
     pub touches: List,
     /// The path is already there.
     pub exists: Option<bool>,
+    /// The text that the file has now matches this regular expression.
+    pub holds: List,
     /// The path was not named itself, but lies in a folder that was.
     pub within: Option<bool>,
     /// Git would track the path: it is in a repository and not ignored.

@@ -16,7 +16,7 @@ fn needs(key: &str) -> Option<&'static [Event]> {
     Some(match key {
         "tool" | "runs" | "receives" | "evaluates" | "reads" | "writes" | "deletes" | "touches"
         | "exists" | "within" | "tracked" | "content" | "input" | "lines_over" | "background"
-        | "pushes" => TOOLS,
+        | "pushes" | "replaces" | "holds" => TOOLS,
         "loses_work" | "replace" | "set" | "ask" => &[PreToolUse],
         "output" | "failed" | "redact" => &[PostToolUse],
         "secrets" => &[PreToolUse, PostToolUse, UserPromptSubmit],

@@ -158,10 +158,11 @@ impl Rule {
     /// The longest time-out, in seconds. `install` registers a longer one.
     pub const MAX_TIMEOUT: u64 = 1800;
 
-    /// Whether it does more than refuse or warn, or runs something.
+    /// Whether it does more than refuse or warn, or runs or reads something.
     pub fn needs_trust(&self) -> bool {
         let only_tightens = matches!(self.verdict, Verdict::Refuses | Verdict::Warns);
-        !only_tightens || self.run.is_some() || self.script.is_some()
+        let reads_files = !self.when.holds.is_empty() || !self.unless.holds.is_empty();
+        !only_tightens || reads_files || self.run.is_some() || self.script.is_some()
     }
 }
 

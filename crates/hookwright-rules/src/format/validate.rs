@@ -118,12 +118,13 @@ fn no_empty_list(value: &Value, key: &str) -> Result<(), Fault> {
 fn patterns(conditions: &Conditions, keys: &Value) -> Result<(), Fault> {
     let Conditions { runs, evaluates, reads, writes, deletes, touches, changed, .. } = conditions;
     type Test = fn(&str) -> Option<(String, Option<String>)>;
-    let lists: [(&str, &[String], Test); 12] = [
+    let lists: [(&str, &[String], Test); 13] = [
         ("runs", runs, command_fault),
         ("evaluates", evaluates, command_fault),
         ("reads", reads, path_fault),
         ("writes", writes, path_fault),
         ("deletes", deletes, path_fault),
+        ("replaces", &conditions.replaces, path_fault),
         ("touches", touches, path_fault),
         ("changed", changed, path_fault),
         ("tool", &conditions.tool, tool_fault),
@@ -143,7 +144,7 @@ fn patterns(conditions: &Conditions, keys: &Value) -> Result<(), Fault> {
             return Err(Fault { help, ..Fault::new(key, message).item(item) });
         }
     }
-    ["content", "receives", "prompt", "output", "last_message", "input", "event", "env"]
+    ["content", "holds", "receives", "prompt", "output", "last_message", "input", "event", "env"]
         .into_iter()
         .try_for_each(|key| expressions(&keys[key], key))
 }
