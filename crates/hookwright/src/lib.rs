@@ -34,6 +34,8 @@ pub mod terminal;
 
 pub mod trial;
 
+pub mod time;
+
 pub mod trust;
 
 pub mod world;

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use hookwright_rules::{Action, ToolCall};
-use hookwright_shell::{Command, Machine, analyse, resolve};
+use hookwright_rules::{ToolCall, file_accesses};
+use hookwright_shell::{Access, Command, Machine, analyse, resolve};
 
 /// Commands that only prepare or dress up the one that matters.
 const INCIDENTAL: [&str; 14] = [
@@ -21,34 +21,24 @@ pub struct Footprint {
 }
 
 impl Footprint {
-    pub fn of(action: &Action, machine: &dyn Machine) -> Self {
-        let Some(call) = &action.tool else { return Self::default() };
-        if let Some(line) = call.command() {
-            return Self::of_line(line, &action.cwd, machine);
-        }
-        let paths = || named_file(call, &action.cwd).into_iter().collect();
-        match &*call.name {
-            "Read" => Self { reads: paths(), ..Self::default() },
-            "Write" | "Edit" | "MultiEdit" | "NotebookEdit" | "Delete" => {
-                Self { writes: paths(), ..Self::default() }
-            }
-            _ => Self::default(),
-        }
-    }
-
-    pub fn of_line(line: &str, cwd: &Path, machine: &dyn Machine) -> Self {
-        let mut footprint = Self { by_shell: true, ..Self::default() };
-        for command in analyse(line, cwd, machine).commands {
+    pub fn of(call: &ToolCall, cwd: &Path, machine: &dyn Machine) -> Self {
+        let mut footprint = Self { by_shell: call.command().is_some(), ..Self::default() };
+        footprint.add(file_accesses(call, cwd));
+        for command in
+            call.command().into_iter().flat_map(|line| analyse(line, cwd, machine).commands)
+        {
             if command.accesses.is_empty() && !INCIDENTAL.contains(&command.program()) {
                 footprint.commands.push(heading(&command));
             }
-            for access in command.accesses {
-                let paths =
-                    if access.kind.reads() { &mut footprint.reads } else { &mut footprint.writes };
-                paths.push(access.path);
-            }
+            footprint.add(command.accesses);
         }
         footprint
+    }
+
+    fn add(&mut self, accesses: Vec<Access>) {
+        for Access { kind, path, .. } in accesses {
+            if kind.reads() { &mut self.reads } else { &mut self.writes }.push(path);
+        }
     }
 
     pub fn overlaps(&self, other: &Self) -> bool {

@@ -20,6 +20,8 @@ use hookwright_rules::RuleSet;
 use indicatif::ProgressBar;
 use jiff::Timestamp;
 
+pub use distribution::Distribution;
+pub use refusals::PATIENCE;
 pub use report::Report;
 pub use thresholds::{Threshold, Thresholds};
 

@@ -2,7 +2,6 @@
 
 use indicatif::{DecimalBytes, HumanCount};
 use jiff::Timestamp;
-use jiff::tz::TimeZone;
 
 use super::distribution::Distribution;
 use super::refusals::{Answers, PATIENCE};
@@ -136,10 +135,10 @@ fn rules(rules: &[RuleReport]) -> Vec<Block> {
     let mut blocks = Vec::new();
     if !shown.is_empty() {
         let headings =
-            &["Rule", "Verdict", "Reached", "Fired", "Unknown", "Per session", "Per week"];
+            &["Rule", "Verdict", "Event", "Reached", "Fired", "Unknown", "/session", "/week"];
         blocks.push(Block::Table(Table {
             headings,
-            words: 2,
+            words: 3,
             rows: shown.iter().copied().map(rule).collect(),
         }));
     }
@@ -159,7 +158,11 @@ fn rule(rule: &RuleReport) -> Row {
     let counts =
         [rule.reached, rule.fired, rule.unknown].map(|count| HumanCount(count).to_string());
     let rates = [format!("{:.2}", rule.per_session), format!("{:.1}", rule.per_week)];
-    let cells = [rule.id.clone(), rule.verdict.to_string()].into_iter().chain(counts).chain(rates);
+    let events: Vec<_> = rule.on.iter().map(|event| event.name()).collect();
+    let cells = [rule.id.clone(), rule.verdict.to_string(), events.join(", ")]
+        .into_iter()
+        .chain(counts)
+        .chain(rates);
     let example = |outcome: &str, Example { time, agent, text, .. }: &Example| {
         Note::Example(
             format!("{outcome:7} {} {agent:8}", time.map(date).unwrap_or_default()),
@@ -259,7 +262,7 @@ fn time(milliseconds: u64) -> String {
 }
 
 fn date(time: Timestamp) -> String {
-    TimeZone::system().to_datetime(time).date().to_string()
+    crate::time::local(time).date().to_string()
 }
 
 fn share(part: u64, whole: u64) -> String {

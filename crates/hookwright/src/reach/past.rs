@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hookwright_rules::{Fact, Memory, Unknown, World};
+use hookwright_rules::{Destruction, Fact, Loss, Memory, Unknown, World};
 use hookwright_shell::{FileKind, Machine};
 
 use crate::history::{FileFacts, Transcript};
@@ -71,6 +71,13 @@ impl World for Past<'_> {
     fn branch(&self, folder: &Path) -> Fact<Option<String>> {
         let branch = self.branch.filter(|_| folder.starts_with(self.root())).ok_or(Unknown)?;
         Ok((branch != "HEAD").then(|| branch.to_owned()))
+    }
+
+    fn loss(&self, destruction: &Destruction<'_>) -> Fact<Option<Loss>> {
+        match destruction.access.and_then(|access| self.kind(&access.path)) {
+            Some(FileKind::Missing) => Ok(None),
+            _ => Err(Unknown),
+        }
     }
 
     fn changed(&self) -> Fact<Vec<PathBuf>> {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use hookwright_rules::{Event, Rule, RuleSet, Verdict};
+use hookwright_rules::{Event, Rule, RuleSet, Verdict, packs};
 use jiff::Timestamp;
 use serde::Serialize;
 
@@ -157,7 +157,7 @@ impl Report {
             id: rule.id.clone(),
             verdict: rule.verdict,
             on: rule.on.to_vec(),
-            built_in: is_built_in(rule),
+            built_in: packs::rules().iter().any(|built_in| built_in.id == rule.id),
             reached: rule.on.iter().filter_map(|event| self.events.get(event)).sum(),
             fired,
             asked,
@@ -172,8 +172,4 @@ impl Report {
         report.advice = advice::on(rule, &report, self).filter(|_| self.verified);
         report
     }
-}
-
-fn is_built_in(rule: &Rule) -> bool {
-    rule.id.contains('.')
 }

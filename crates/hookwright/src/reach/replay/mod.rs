@@ -1,6 +1,7 @@
 //! Shares the transcripts out among threads.
 
 mod player;
+mod rules;
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
@@ -18,6 +19,7 @@ use super::tally::Tally;
 use crate::history::{Found, Moment, Skipped, Transcript};
 use crate::places::Places;
 use player::Player;
+use rules::Rules;
 
 /// Each thread may hold a line of many megabytes, so more of them cost memory.
 const MOST_THREADS: usize = 8;
@@ -27,7 +29,7 @@ type Marker = (Option<Timestamp>, Memory);
 
 /// What the threads of one replay share.
 struct Stage<'a> {
-    rules: &'a RuleSet,
+    rules: Rules,
     query: &'a Query,
     tally: Mutex<Tally>,
     /// By session, for its subagents to find.
@@ -51,6 +53,7 @@ pub fn run(
     let threads = rayon::current_num_threads().min(MOST_THREADS);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
     let fair_share = bytes / threads as u64;
+    let rules = Rules::new(rules);
     let stage = Stage { rules, query, tally: tally.into(), markers: Mutex::default(), fair_share };
     transcripts.sort_by_key(|transcript| Reverse(transcript.bytes));
     for subagents in [false, true] {

@@ -6,7 +6,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use hookwright_rules::{Action, Effect, Event, Memory, decide, secrets};
+use hookwright_rules::{Action, Effect, Event, Memory, ToolCall, secrets};
 use jiff::Timestamp;
 
 use super::{Stage, lock};
@@ -59,7 +59,8 @@ impl<'a> Player<'a> {
             _ if !self.now.counts => {}
             Occurrence::Hook(took) => lock(&self.stage.tally).hook_ms.push(took.as_millis() as u64),
             Occurrence::Background { command, took } => {
-                let footprint = Footprint::of_line(&command, &self.site.root, &self.world());
+                let footprint =
+                    Footprint::of(&ToolCall::shell(&command), &self.site.root, &self.world());
                 let name = footprint.commands.into_iter().next_back().unwrap_or_default();
                 let mut tally = lock(&self.stage.tally);
                 tally.background_ms.entry(name).or_default().push(took.as_millis() as u64);
@@ -91,7 +92,7 @@ impl<'a> Player<'a> {
         };
         self.now.file = named_file(call, &action.cwd).map(|path| (path, facts));
         self.judge(&action);
-        let footprint = Footprint::of(&action, &self.world());
+        let footprint = Footprint::of(call, &action.cwd, &self.world());
         let answers = self.refusals.see(call, &footprint, succeeded);
         if self.now.counts {
             lock(&self.stage.tally).call(&footprint, facts.lines_read);
@@ -137,7 +138,7 @@ impl<'a> Player<'a> {
                 .filter(|it| it.0 <= self.now.time);
             self.memory.extend(earlier.map(|(_, marker)| marker.clone()));
         }
-        let mut decision = decide(self.stage.rules, action, &self.world());
+        let mut decision = self.stage.rules.decide(action, &self.world());
         for effect in std::mem::take(&mut decision.effects) {
             if let Effect::Remember(memory) = effect {
                 self.remember(memory, &action.session);
@@ -194,7 +195,8 @@ impl<'a> Player<'a> {
         let text = match &action.tool {
             Some(call) if call.command().is_some() => call.command().unwrap_or_default().to_owned(),
             Some(call) => {
-                let Footprint { reads, writes, .. } = Footprint::of(action, &self.world());
+                let Footprint { reads, writes, .. } =
+                    Footprint::of(call, &action.cwd, &self.world());
                 let paths = reads.iter().chain(&writes).map(|path| self.site.show(path));
                 [call.name.clone()].into_iter().chain(paths).collect::<Vec<_>>().join(" ")
             }
