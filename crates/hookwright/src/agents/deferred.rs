@@ -8,7 +8,7 @@ use hookwright_rules::{Decision, Refusal};
 
 use super::Ability::{Inform, InformLater, Warn};
 use super::{Request, answer};
-use crate::{files, state};
+use crate::{files, session, state};
 
 /// Moves text between `decision` and the session's file under `state`.
 pub fn carry_context(request: &Request, decision: &mut Decision, state: &Path) {
@@ -17,7 +17,7 @@ pub fn carry_context(request: &Request, decision: &mut Decision, state: &Path) {
         return;
     }
     let reader = format!("{agent} {} {:?}", action.session, action.fields.get("agent_id"));
-    let file = state.join("sessions").join(state::file_name(reader, "txt"));
+    let file = state.join(session::FOLDER).join(state::file_name(reader, "txt"));
     if event.can(Inform) {
         decision.context.splice(..0, collect(&file));
         return;
