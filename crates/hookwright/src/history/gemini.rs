@@ -117,7 +117,7 @@ impl Gemini {
     }
 }
 
-fn success(tool: &str, whole_file: bool, response: Value) -> Outcome {
+fn success(tool: &str, whole_file: bool, mut response: Value) -> Outcome {
     let output = response["output"].as_str().unwrap_or_default();
     let facts = match tool {
         "read_file" => truncated_read(output).unwrap_or_else(|| {
@@ -129,7 +129,7 @@ fn success(tool: &str, whole_file: bool, response: Value) -> Outcome {
         _ => FileFacts::default(),
     };
     let failed = tool == "run_shell_command" && output.contains("\nExit Code: ");
-    Outcome::ran(response, failed, facts)
+    Outcome::ran(response.get_mut("output").map(Value::take), failed, facts)
 }
 
 /// From `Showing lines 1-2000 of 3001 total lines`.

@@ -134,10 +134,14 @@ fn set_call(fields: &mut Fields, call: &mut Fields, arguments: Value) {
 fn prompt(parts: &Value) -> Option<String> {
     let typed = parts.as_array()?.iter().filter(|part| part["synthetic"] != true);
     let text = typed.filter_map(|part| part["text"].as_str()).collect::<Vec<_>>().join("\n");
-    // `opencode run` puts quotes around a prompt that has a space in it.
+    Some(unquoted(text)).filter(|text| !text.is_empty())
+}
+
+/// `opencode run` puts quotes around a prompt that has a space in it.
+pub fn unquoted(text: String) -> String {
     let quoted = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
     let quoted = quoted.filter(|inner| !inner.replace("\\\"", "").contains('"'));
-    Some(quoted.map(|inner| inner.replace("\\\"", "\"")).unwrap_or(text)).filter(|t| !t.is_empty())
+    quoted.map(|inner| inner.replace("\\\"", "\"")).unwrap_or(text)
 }
 
 /// The plugin applies these fields and decides nothing.

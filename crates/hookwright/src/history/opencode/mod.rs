@@ -10,6 +10,7 @@ use serde_json::value::RawValue;
 use super::record::{Known, Reader, Text, is_one_of};
 use super::session::Session;
 use super::{FileFacts, Outcome, Route};
+use crate::agents::opencode::unquoted;
 
 const BOOKKEEPING: &str =
     "step-start step-finish reasoning patch snapshot file agent subtask retry";
@@ -126,11 +127,8 @@ impl OpenCode {
                 session.said(text.to_owned());
             }
         } else if !std::mem::replace(&mut self.prompted, true) {
-            match text.strip_prefix('"').and_then(|text| text.strip_suffix('"')) {
-                Some(unquoted) if self.headless => session.prompt(unquoted.into(), Route::Headless),
-                _ if self.headless => session.prompt(text.into(), Route::Headless),
-                _ => session.prompt(text.into(), Route::Typed),
-            }
+            let route = if self.headless { Route::Headless } else { Route::Typed };
+            session.prompt(unquoted(text.to_owned()), route);
         }
     }
 }
