@@ -58,6 +58,25 @@ pub enum Status {
     CouldNotVerify = 3,
 }
 
+impl Status {
+    /// The status of a check. A failure outweighs a doubt.
+    pub fn of(failed: bool, doubtful: bool) -> Self {
+        match (failed, doubtful) {
+            (true, _) => Self::Fails,
+            (false, true) => Self::CouldNotVerify,
+            (false, false) => Self::Holds,
+        }
+    }
+
+    /// A reader that closes the pipe early must not turn a failed check into a pass.
+    pub fn after(self, printing: anyhow::Result<()>) -> anyhow::Result<Self> {
+        match printing {
+            Err(error) if !terminal::is_closed_pipe(&error) => Err(error),
+            _ => Ok(self),
+        }
+    }
+}
+
 #[derive(Debug, Subcommand)]
 enum Command {
     /// Show what the rules say about a command, path or prompt, without running anything

@@ -2,6 +2,8 @@
 
 pub mod agents;
 
+mod cases;
+
 mod cli;
 
 mod commands;

@@ -164,6 +164,12 @@ impl Rule {
         let reads_files = !self.when.holds.is_empty() || !self.unless.holds.is_empty();
         !only_tightens || reads_files || self.run.is_some() || self.script.is_some()
     }
+
+    /// The keys of its `when` or `unless`, as they were written.
+    pub fn written(&self, side: &str) -> serde_json::Map<String, Value> {
+        let keys: Value = serde_json::from_str(&self.definition).unwrap_or_default();
+        keys[side].as_object().cloned().unwrap_or_default()
+    }
 }
 
 /// Describes and tests a script that is registered in an agent's own settings.

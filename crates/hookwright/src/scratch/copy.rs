@@ -1,9 +1,7 @@
 //! Copying a project into a scratch folder.
 
 use std::collections::BTreeSet;
-use std::ffi::OsStr;
 use std::fs;
-use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
 
@@ -12,7 +10,7 @@ use walkdir::WalkDir;
 
 use super::Scratch;
 use crate::places::Places;
-use crate::world::git::{Git, Repository};
+use crate::world::git::{self, Repository};
 
 const MAX_FILES: usize = 200_000;
 const MAX_BYTES: u64 = 2 << 30;
@@ -35,9 +33,7 @@ fn unignored(root: &Path) -> anyhow::Result<Vec<PathBuf>> {
     if Repository::around(root).is_none() {
         return Ok(vec![root.to_owned()]);
     }
-    let names = Git::at(root).bytes(["ls-files", "-z", "-co", "--exclude-standard"])?;
-    let names = names.split(|&byte| byte == 0).filter(|name| !name.is_empty());
-    Ok(names.map(|name| root.join(OsStr::from_bytes(name))).collect())
+    Ok(git::unignored_files(root)?)
 }
 
 fn files_under(top: &Path, project: &Places) -> impl Iterator<Item = PathBuf> + use<> {

@@ -79,6 +79,13 @@ impl Scratch {
             .or_else(|| moved(&original.home, &self.places.home))
     }
 
+    /// `command` with any absolute path of the original project pointing into the copy.
+    pub fn relocated(&self, command: &str) -> String {
+        let Some(original) = &self.original else { return command.to_owned() };
+        let folder = |places: &Places| format!("{}/", places.root.display());
+        command.replace(&folder(original), &folder(&self.places))
+    }
+
     /// The whole environment of a program that runs here.
     pub fn environment(&self) -> Vec<(&'static str, OsString)> {
         let inherited = INHERITED.iter().filter_map(|&name| Some((name, std::env::var_os(name)?)));
@@ -95,9 +102,13 @@ impl Scratch {
         inherited.chain(toolchains).chain(own).collect()
     }
 
-    /// Makes `command` start in the project, with [`Self::environment`] and nothing else.
+    /// Gives `command` this environment instead of ours, and starts it in the project. Variables
+    /// and a folder that it was given before are kept.
     pub fn confine<'a>(&self, command: &'a mut Command) -> &'a mut Command {
-        command.current_dir(&self.places.root).env_clear().envs(self.environment())
+        let set = command.get_envs().filter_map(|(name, value)| Some((name.into(), value?.into())));
+        let set: Vec<(OsString, OsString)> = set.collect();
+        let folder = command.get_current_dir().unwrap_or(&self.places.root).to_owned();
+        command.current_dir(folder).env_clear().envs(self.environment()).envs(set)
     }
 
     /// Changes when any file here does.

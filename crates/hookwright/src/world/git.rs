@@ -3,6 +3,7 @@
 
 use std::ffi::OsStr;
 use std::fs;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -147,6 +148,13 @@ pub fn would_track(path: &Path) -> bool {
         !path.starts_with(&repository.git_dir)
             && repository.git().with_patterns().holds(question) != Ok(true)
     })
+}
+
+/// The files under `folder` that git tracks or would track. A nested repository is one entry.
+pub fn unignored_files(folder: &Path) -> Result<Vec<PathBuf>, GitError> {
+    let names = Git::at(folder).bytes(["ls-files", "-z", "-co", "--exclude-standard"])?;
+    let names = names.split(|&byte| byte == 0).filter(|name| !name.is_empty());
+    Ok(names.map(|name| folder.join(OsStr::from_bytes(name))).collect())
 }
 
 /// A working tree, found without starting git.

@@ -24,9 +24,8 @@ pub fn run(job: &Job, action: &Action, places: &Places, timeout: Duration) -> Jo
         merge_output: true,
         ..Options::default()
     };
-    finish(job, places, &options).map_or_else(JobResult::Broken, |done| JobResult::Finished {
-        success: done.succeeded(),
-        output: done.stdout.text().into_owned(),
+    finish(command(job, places), job, places, &options).map_or_else(JobResult::Broken, |done| {
+        JobResult::Finished { success: done.succeeded(), output: done.stdout.text().into_owned() }
     })
 }
 
@@ -37,12 +36,27 @@ pub fn run_script(
     places: &Places,
     timeout: Duration,
 ) -> Result<Decision, String> {
+    ask_script(command(job, places), job, action, places, timeout).map(|it| decision(it, action))
+}
+
+/// The answer of a script that `command` starts.
+pub fn ask_script(
+    command: Command,
+    job: &Job,
+    action: &Action,
+    places: &Places,
+    timeout: Duration,
+) -> Result<Answer, String> {
     let payload = claude::payload(action);
     let options =
         Options { input: &payload.to_string().into_bytes(), timeout, ..Options::default() };
-    let done = finish(job, places, &options)?;
+    let done = finish(command, job, places, &options)?;
     let event = Event::try_from(payload).map_err(|error| error.to_string())?;
-    let answer = Answer::read(Dialect::Claude, &Hook::shell(&job.script), &event, &done);
+    Ok(Answer::read(Dialect::Claude, &Hook::shell(&job.script), &event, &done))
+}
+
+/// A script's answer in the terms of rules.
+pub fn decision(answer: Answer, action: &Action) -> Decision {
     let refusal = match answer.decision {
         Said::Deny => Some(Refusal::Deny),
         Said::Ask | Said::Defer => Some(Refusal::Ask),
@@ -51,19 +65,24 @@ pub fn run_script(
         }
     };
     let reason = answer.reason.or(answer.stop_reason).unwrap_or_default();
-    Ok(Decision {
+    Decision {
         objection: refusal.map(|refusal| Objection { refusal, reason }),
         input: answer.updated_input,
         output: answer.updated_tool_output,
         context: answer.context.into_iter().collect(),
         warnings: answer.message.into_iter().chain(answer.problems).collect(),
         ..Decision::default()
-    })
+    }
 }
 
 /// The error completes a sentence about the command.
-fn finish(job: &Job, places: &Places, options: &Options<'_>) -> Result<Finished, String> {
-    let done = process::run(command(job, places), options)
+fn finish(
+    command: Command,
+    job: &Job,
+    places: &Places,
+    options: &Options<'_>,
+) -> Result<Finished, String> {
+    let done = process::run(command, options)
         .map_err(|error| format!("could not start in {}: {error}", places.show(&job.cwd)))?;
     match done.end {
         End::TimedOut => {
@@ -81,7 +100,7 @@ pub fn detach(job: &Job, action: &Action, places: &Places) -> io::Result<()> {
     process::detach(command(job, places), claude::payload(action).to_string().as_bytes())
 }
 
-fn command(job: &Job, places: &Places) -> Command {
+pub fn command(job: &Job, places: &Places) -> Command {
     let mut command = process::shell(&job.script);
     command.arg("sh").args(&job.args).envs(job.env.iter().cloned()).current_dir(&job.cwd);
     command.env("CLAUDE_PROJECT_DIR", &places.root);
