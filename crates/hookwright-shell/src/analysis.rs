@@ -42,7 +42,7 @@ pub struct Command {
 impl Command {
     /// The program's base name, or the empty string.
     pub fn program(&self) -> &str {
-        self.words.first().and_then(|word| word.text.rsplit('/').next()).unwrap_or_default()
+        self.words.first().map_or("", Word::base_name)
     }
 
     /// The words after the program.
@@ -62,6 +62,12 @@ pub struct Word {
     pub span: Range<usize>,
     /// `span` holds this one word and nothing else, so that plain text put there replaces just it.
     pub editable: bool,
+}
+
+impl Word {
+    pub(crate) fn base_name(&self) -> &str {
+        self.text.rsplit('/').next().unwrap_or_default()
+    }
 }
 
 /// One thing done to one path.

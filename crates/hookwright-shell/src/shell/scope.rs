@@ -1,0 +1,91 @@
+//! The state that a subshell inherits and cannot change for its parent.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use crate::limits::STEP;
+use crate::syntax::Stage;
+
+#[derive(Clone, Default)]
+pub struct Scope {
+    pub cwd: Option<PathBuf>,
+    /// The stack of `pushd`.
+    pub folders: Vec<Option<PathBuf>>,
+    pub variables: BTreeMap<Rc<str>, Variable>,
+    /// What `local` has hidden in the current function.
+    pub hidden: Vec<(Rc<str>, Option<Variable>)>,
+    /// `$0` onwards, if the line provides them.
+    pub arguments: Option<Rc<[String]>>,
+    pub functions: BTreeMap<Rc<str>, Function>,
+    /// The options of `set -o` and `shopt` that are on, among those that matter here.
+    pub settings: BTreeSet<&'static str>,
+    /// This is a container or another host, about which the machine knows nothing.
+    pub remote: bool,
+}
+
+#[derive(Clone, Default)]
+pub struct Variable {
+    /// One value, the items of an array, or none if it is unset.
+    pub values: Rc<[String]>,
+    pub exported: bool,
+    /// The value is one of several that it may have.
+    pub guessed: bool,
+    /// Where it was assigned.
+    pub span: std::ops::Range<usize>,
+}
+
+#[derive(Clone)]
+pub struct Function {
+    pub body: Rc<Stage>,
+    pub exported: bool,
+}
+
+impl Scope {
+    pub fn new(cwd: &Path) -> Self {
+        Self { cwd: cwd.is_absolute().then(|| cwd.to_owned()), ..Self::default() }
+    }
+
+    pub fn remote() -> Self {
+        Self { remote: true, ..Self::default() }
+    }
+
+    /// What it costs to copy.
+    pub fn weight(&self) -> usize {
+        let paths = self.folders.iter().chain([&self.cwd]).flatten();
+        let items = self.variables.len() + self.functions.len() + self.hidden.len();
+        (items + self.folders.len()) * STEP + paths.map(|p| p.as_os_str().len()).sum::<usize>()
+    }
+
+    /// Forgets what a new shell would not inherit.
+    pub fn keep_exported(&mut self) {
+        self.variables.retain(|_, variable| variable.exported);
+        self.functions.retain(|_, function| function.exported);
+        self.settings.clear();
+    }
+
+    /// Goes on with these values where `other` may hold instead, and takes what only it defines.
+    pub fn merge(&mut self, other: Self) {
+        for (name, variable) in &mut self.variables {
+            let theirs = other.variables.get(name);
+            variable.guessed |= theirs.is_none_or(|theirs| {
+                theirs.guessed || !Rc::ptr_eq(&theirs.values, &variable.values)
+            });
+        }
+        for (name, variable) in other.variables {
+            self.variables.entry(name).or_insert(Variable { guessed: true, ..variable });
+        }
+        for (name, function) in other.functions {
+            self.functions.entry(name).or_insert(function);
+        }
+    }
+
+    pub fn restore(&mut self, saved: Vec<(Rc<str>, Option<Variable>)>) {
+        for (name, variable) in saved.into_iter().rev() {
+            match variable {
+                Some(variable) => self.variables.insert(name, variable),
+                None => self.variables.remove(&name),
+            };
+        }
+    }
+}

@@ -1,0 +1,178 @@
+//! The parser's entry point and its cursor.
+
+use std::ops::Range;
+
+use super::redirects::PendingHeredoc;
+use super::tree::List;
+use crate::Gap;
+use crate::limits::{self, Fault};
+
+pub(super) type Parsed<T> = Result<T, Fault>;
+
+/// Where a script stands in the outermost line.
+#[derive(Debug, Clone)]
+pub enum Origin {
+    /// The script is there byte for byte, from this offset on.
+    At(usize),
+    /// It was put together from something in this range.
+    Within(Range<usize>),
+}
+
+/// Parses the commands before the first fault. What could not be read is added to `gaps`.
+pub fn parse(text: &str, origin: Origin, gaps: &mut Vec<Gap>) -> List {
+    let mut tokens = 0;
+    Parser::new(text, origin, 0, &mut tokens, gaps).script()
+}
+
+pub(super) struct Parser<'a> {
+    pub text: &'a str,
+    pub at: usize,
+    pub origin: Origin,
+    pub heredocs: Vec<PendingHeredoc>,
+    pub in_substitution: bool,
+    depth: usize,
+    tokens: &'a mut usize,
+    gaps: &'a mut Vec<Gap>,
+}
+
+impl<'a> Parser<'a> {
+    fn new(
+        text: &'a str,
+        origin: Origin,
+        depth: usize,
+        tokens: &'a mut usize,
+        gaps: &'a mut Vec<Gap>,
+    ) -> Self {
+        let heredocs = Vec::new();
+        Self { text, at: 0, origin, heredocs, in_substitution: false, depth, tokens, gaps }
+    }
+
+    /// A parser for `text`, which was taken from `source` and perhaps unescaped.
+    pub fn inner<'b>(&'b mut self, text: &'b str, source: Range<usize>) -> Parser<'b> {
+        let unchanged = text.len() == source.len();
+        let origin = match self.origin {
+            Origin::At(offset) if unchanged => Origin::At(offset + source.start),
+            _ => Origin::Within(self.span(source)),
+        };
+        Parser::new(text, origin, self.depth, self.tokens, self.gaps)
+    }
+
+    pub fn script(&mut self) -> List {
+        let mut list = List::new();
+        loop {
+            let start = self.at;
+            match self.next_chain() {
+                Ok(Some(chain)) => list.push(chain),
+                Ok(None) if self.peek().is_none() => return list,
+                other => {
+                    let fault = other.err().unwrap_or(Fault::Syntax);
+                    self.gaps.push(fault.gap(self.text[start..].trim()));
+                    return list;
+                }
+            }
+        }
+    }
+
+    pub fn span(&self, range: Range<usize>) -> Range<usize> {
+        match &self.origin {
+            Origin::At(offset) => offset + range.start..offset + range.end,
+            Origin::Within(whole) => whole.clone(),
+        }
+    }
+
+    pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
+        if self.depth == limits::DEPTH {
+            return Err(Fault::TooDeep);
+        }
+        self.depth += 1;
+        let parsed = parse(self);
+        self.depth -= 1;
+        parsed
+    }
+
+    pub fn count_token(&mut self) -> Parsed<()> {
+        *self.tokens += 1;
+        if *self.tokens > limits::TOKENS { Err(Fault::TooLong) } else { Ok(()) }
+    }
+
+    pub fn rest(&self) -> &'a str {
+        &self.text[self.at..]
+    }
+
+    pub fn peek(&self) -> Option<u8> {
+        self.peek_at(0)
+    }
+
+    pub fn peek_at(&self, ahead: usize) -> Option<u8> {
+        self.text.as_bytes().get(self.at + ahead).copied()
+    }
+
+    pub fn take(&mut self, length: usize) -> &'a str {
+        let taken = &self.rest()[..length];
+        self.at += length;
+        taken
+    }
+
+    pub fn take_char(&mut self) -> &'a str {
+        self.take(self.rest().chars().next().map_or(0, char::len_utf8))
+    }
+
+    pub fn eat(&mut self, token: &str) -> bool {
+        let found = self.rest().starts_with(token);
+        if found {
+            self.at += token.len();
+        }
+        found
+    }
+
+    /// Eats the first of the space-separated `tokens` that comes next.
+    pub fn eat_any(&mut self, tokens: &'static str) -> Option<&'static str> {
+        tokens.split(' ').find(|token| self.eat(token))
+    }
+
+    pub fn expect(&mut self, token: &str) -> Parsed<()> {
+        if self.eat(token) { Ok(()) } else { Err(Fault::Syntax) }
+    }
+
+    /// What comes next, if it is short enough to be a reserved word.
+    pub fn keyword(&self) -> &'a str {
+        let longest = "function".len();
+        let length = self.rest().bytes().take(longest + 1).take_while(|b| !ends_word(*b)).count();
+        if length > longest { "" } else { &self.rest()[..length] }
+    }
+
+    pub fn eat_keyword(&mut self, keyword: &str) -> bool {
+        self.skip_blanks();
+        self.keyword() == keyword && self.eat(keyword)
+    }
+
+    pub fn expect_keyword(&mut self, keyword: &str) -> Parsed<()> {
+        if self.eat_keyword(keyword) { Ok(()) } else { Err(Fault::Syntax) }
+    }
+
+    /// Skips spaces, line continuations and a comment.
+    pub fn skip_blanks(&mut self) {
+        loop {
+            match self.peek() {
+                Some(b' ' | b'\t') => self.at += 1,
+                Some(b'\\') if self.peek_at(1) == Some(b'\n') => self.at += 2,
+                Some(b'#') => self.at += self.rest().find('\n').unwrap_or(self.rest().len()),
+                _ => return,
+            }
+        }
+    }
+
+    /// Skips blanks and line ends, reading the heredocs that start after them.
+    pub fn skip_lines(&mut self) -> Parsed<()> {
+        self.skip_blanks();
+        while self.eat("\n") {
+            self.read_heredocs()?;
+            self.skip_blanks();
+        }
+        Ok(())
+    }
+}
+
+pub(super) fn ends_word(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t' | b'\n' | b';' | b'&' | b'|' | b'(' | b')' | b'<' | b'>')
+}
