@@ -38,6 +38,18 @@ impl Discovery {
         }
         events.retain(|event| !SETTINGS.contains(&(source.agent, &event.key)));
         events.into_iter().for_each(|event| self.read_event(source, event));
+        self.read_parked(source, root);
+    }
+
+    /// A flat file has no groups, so its disabled hooks wait in a table of their own.
+    fn read_parked(&mut self, source: &Source, root: &Node) {
+        for event in root.get("parkedHooks").map_or(&[][..], Node::members) {
+            for (at, handler) in event.node.items().iter().enumerate() {
+                let position = Position { group: None, handler: at };
+                let found = registration(source, event, handler, handler, position);
+                self.registrations.push(Registration { parked: true, ..found });
+            }
+        }
     }
 
     fn find_duplicates(&mut self, source: &Source, node: &Node, in_hooks: bool) {

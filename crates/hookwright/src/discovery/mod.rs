@@ -16,7 +16,7 @@ use crate::places::Places;
 
 pub use document::{Member, Node, Value, json_of};
 pub use handler::Handler;
-pub use sources::children;
+pub use sources::{all as all_sources, children};
 
 /// Everything that was found, in the order in which each agent loads it.
 #[derive(Debug, Default)]
@@ -73,7 +73,7 @@ pub struct Registration {
     /// The line of the command, or else of the handler. Lines count from 1.
     pub line: usize,
     pub position: Position,
-    /// It stands in its group's `disabledHooks`, and does not run.
+    /// It stands in its group's `disabledHooks`, or in `parkedHooks`, and does not run.
     pub parked: bool,
     /// It is hookwright's own.
     pub ours: Option<Ours>,
@@ -139,7 +139,8 @@ impl Discovery {
         }
     }
 
-    fn parse(&mut self, source: &Source, text: &str) {
+    /// Adds the hooks that `source` would have with this text.
+    pub fn parse(&mut self, source: &Source, text: &str) {
         if source.shape == Shape::Plugin {
             return self.read_javascript(source, text);
         }

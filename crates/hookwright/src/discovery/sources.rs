@@ -13,7 +13,7 @@ use crate::places::Places;
 const MANIFEST: &str = ".claude-plugin/plugin.json";
 
 /// Each file once, even when the project is the home or one file is a link to another.
-pub(super) fn all(places: &Places) -> Vec<Source> {
+pub fn all(places: &Places) -> Vec<Source> {
     let mut sources = Vec::new();
     for agent in Agent::ALL {
         let settings = agent.settings_files(places).into_iter();

@@ -126,6 +126,20 @@ impl Records {
         Ok(())
     }
 
+    /// Sets Codex's own switch for `entry`. Its trust stays as it is.
+    pub fn set_enabled(&mut self, entry: &Entry<'_>, enabled: bool) -> anyhow::Result<()> {
+        if enabled == (self.standing(entry) == Standing::Disabled) {
+            let record =
+                table_in(self.state()?, &entry.key()).context("a record must be a table")?;
+            match enabled {
+                true => record.remove("enabled"),
+                false => record.insert("enabled", toml_edit::value(false)),
+            };
+            self.edited = true;
+        }
+        Ok(())
+    }
+
     /// Moves each record to where its hook went in an edit of `file`, and drops those of removed
     /// hooks. The record of a disabled hook waits for its return.
     pub fn follow(&mut self, file: &Path, before: &[Hook], after: &[Hook]) -> anyhow::Result<()> {
