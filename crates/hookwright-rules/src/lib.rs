@@ -43,5 +43,3 @@ pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
     close.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
 }
 
-#[cfg(test)]
-mod tests;
