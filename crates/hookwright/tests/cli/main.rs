@@ -8,6 +8,8 @@ mod agents;
 
 mod doctor;
 
+mod faults;
+
 mod gate;
 
 mod hook;
@@ -28,6 +30,10 @@ mod probe;
 
 mod reach;
 
+mod rules;
+
 mod run;
 
 mod test;
+
+mod trial;
