@@ -42,4 +42,3 @@ pub fn nearest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
     let close = candidates.into_iter().map(likeness).filter(|(likeness, _)| *likeness > 0.8);
     close.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
 }
-

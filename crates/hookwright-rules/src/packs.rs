@@ -14,7 +14,7 @@ pub fn rules() -> &'static [Rule] {
             let file = RuleFile::read(text);
             file.unwrap_or_else(|mistake| panic!("{path}:{}: {mistake}", mistake.line)).rules
         };
-        FILES.iter().flat_map(parse).collect()
+        FILES.iter().flat_map(parse).map(|rule| Rule { is_built_in: true, ..rule }).collect()
     });
     &RULES
 }

@@ -27,6 +27,8 @@ pub(crate) struct Slot {
     pub id: String,
     pub verdict: Verdict,
     pub on_error: OnError,
+    /// It also sees what follows a `cd` to a missing folder. The packs judge only real effects.
+    pub judges_intent: bool,
     /// One bit per event.
     events: u16,
     watches_changes: bool,
@@ -76,6 +78,9 @@ impl Slot {
             id: rule.id.clone(),
             verdict: rule.verdict,
             on_error: rule.on_error,
+            judges_intent: !rule.is_built_in
+                && rule.when.loses_work.is_none()
+                && rule.on.contains(&Event::PreToolUse),
             events: rule.on.iter().fold(0, |bits, &event| bits | bit(event)),
             watches_changes: holds_turns
                 || !rule.when.changed.is_empty()

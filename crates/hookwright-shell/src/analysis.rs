@@ -10,6 +10,8 @@ pub struct Analysis {
     pub commands: Vec<Command>,
     /// The parts that could not be read. Empty means that `commands` is complete.
     pub gaps: Vec<Gap>,
+    /// A `cd` goes to a folder that is not there, so part of the line may not run.
+    pub misses_folder: bool,
 }
 
 /// One simple command, after expansion.

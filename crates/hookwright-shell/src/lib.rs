@@ -27,3 +27,11 @@ use std::path::Path;
 pub fn analyse(line: &str, cwd: &Path, machine: &dyn Machine) -> Analysis {
     shell::Shell::new(&holes::scrub(line), cwd, machine).analyse()
 }
+
+/// Like [`analyse`], but as the line's author meant it: every folder that it enters is there.
+pub fn analyse_as_meant(line: &str, cwd: &Path, machine: &dyn Machine) -> Analysis {
+    let line = holes::scrub(line);
+    let mut shell = shell::Shell::new(&line, cwd, machine);
+    shell.assumes_folders = true;
+    shell.analyse()
+}

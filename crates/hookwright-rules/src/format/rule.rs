@@ -86,6 +86,8 @@ pub struct Rule {
     /// Its keys without its cases, as JSON with sorted keys.
     #[serde(skip)]
     pub definition: String,
+    #[serde(skip)]
+    pub is_built_in: bool,
     pub verdict: Verdict,
     /// Why the rule exists, in one sentence.
     #[serde(default)]

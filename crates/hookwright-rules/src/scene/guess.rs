@@ -30,7 +30,7 @@ impl<'a> Scene<'a> {
 
     fn make_guess(&self) -> Option<Guess> {
         self.command_line()?;
-        let Analysis { commands, gaps } = self.analysis();
+        let Analysis { commands, gaps, .. } = self.analysis();
         let mut guessed: Vec<_> =
             commands.iter().filter_map(|it| self.with_guessed_paths(it)).collect();
         if guessed.is_empty() && gaps.is_empty() {
@@ -42,7 +42,7 @@ impl<'a> Scene<'a> {
         for piece in pieces.by_ref().take(MAX_PIECES) {
             self.read_piece(piece, &mut guessed);
         }
-        let steps = Analysis { commands: guessed, gaps: Vec::new() }.into();
+        let steps = Analysis { commands: guessed, ..Analysis::default() }.into();
         let known = Rc::new(Known { steps, ..Known::default() });
         let reason =
             gaps.first().map_or("a path in it is only known when it runs", |gap| &gap.reason);

@@ -19,6 +19,7 @@ pub use tools::file_accesses;
 use crate::patterns::name_matches;
 use crate::{Action, ToolCall, World};
 
+#[derive(Clone)]
 pub struct Scene<'a> {
     pub action: &'a Action,
     /// The action's call, or what rewrites made of it.
@@ -31,6 +32,7 @@ pub struct Scene<'a> {
 struct Known {
     steps: OnceCell<Analysis>,
     guess: OnceCell<Option<guess::Guess>>,
+    as_meant: OnceCell<Rc<Known>>,
     folders: OnceCell<paths::Folders>,
     real_paths: OnceCell<HashMap<PathBuf, PathBuf>>,
     listings: RefCell<HashMap<PathBuf, Rc<[Entry]>>>,
@@ -66,6 +68,17 @@ impl<'a> Scene<'a> {
             name_matches(globs, &call.name)
                 || call.name == tools::PATCH && self.accesses().any(stands_for)
         })
+    }
+
+    /// If a `cd` in the line fails, the scene in which it would not.
+    pub fn as_meant(&self) -> Option<Self> {
+        let line = self.command_line().filter(|_| self.analysis().misses_folder)?;
+        let known = self.known.as_meant.get_or_init(|| {
+            let steps =
+                hookwright_shell::analyse_as_meant(line, &self.action.cwd, self.world).into();
+            Rc::new(Known { steps, ..Known::default() })
+        });
+        Some(Self { known: Rc::clone(known), ..*self })
     }
 
     /// A patch as the Write and Edit calls that Claude Code would make for it.

@@ -12,7 +12,7 @@ const MAX_QUOTED: usize = 2000;
 
 pub struct Acting<'a> {
     pub rule: &'a Rule,
-    pub scene: &'a Scene<'a>,
+    pub scene: Scene<'a>,
     pub hit: Hit,
 }
 

@@ -14,7 +14,7 @@ pub(crate) use replace::replaced_program;
 use self::firing::Acting;
 use self::session::Session;
 use crate::format::OnError;
-use crate::rule_set::Slot;
+use crate::rule_set::{Compiled, Slot};
 use crate::scene::Scene;
 use crate::{Action, Decision, Event, Fact, Refusal, RuleSet, Unknown, Verdict, World};
 
@@ -85,16 +85,18 @@ struct Judge<'a> {
 
 impl Judge<'_> {
     /// The rule, ready to act, if its conditions hold.
-    fn consider<'s>(&self, slot: &'s Slot, scene: &'s Scene<'s>) -> Fact<Option<Acting<'s>>> {
-        if !slot.is_triggered(scene) {
-            return Ok(None);
+    fn consider<'s>(&self, slot: &'s Slot, scene: &Scene<'s>) -> Fact<Option<Acting<'s>>> {
+        let as_meant = slot.judges_intent.then(|| scene.as_meant()).flatten();
+        for scene in as_meant.iter().chain([scene]).filter(|scene| slot.is_triggered(scene)) {
+            let Compiled { rule, matcher } = slot.compiled();
+            if self.session.has_spoken(rule) {
+                break;
+            }
+            if let Some(hit) = matcher.find(scene, &|globs| self.session.has_marker(globs))? {
+                return Ok(Some(Acting { rule, scene: scene.clone(), hit }));
+            }
         }
-        let compiled = slot.compiled();
-        if self.session.has_spoken(&compiled.rule) {
-            return Ok(None);
-        }
-        let hit = compiled.matcher.find(scene, &|globs| self.session.has_marker(globs))?;
-        Ok(hit.map(|hit| Acting { rule: &compiled.rule, scene, hit }))
+        Ok(None)
     }
 
     fn note(&mut self, slot: &Slot, outcome: Fact<()>) {

@@ -14,7 +14,7 @@ pub fn replaced_program(words: &str) -> Option<&str> {
 }
 
 /// The new line, and the pairs of `replace` that made it. `None` if nothing changes.
-pub fn apply<'a>(acting: &Acting<'a>) -> Option<(String, Vec<(&'a str, &'a str)>)> {
+pub fn apply<'a>(acting: &'a Acting<'_>) -> Option<(String, Vec<(&'a str, &'a str)>)> {
     let line = acting.scene.command_line()?;
     let commands = acting.scene.commands();
     let mut pairs: Vec<_> =

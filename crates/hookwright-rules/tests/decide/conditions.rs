@@ -1,5 +1,5 @@
 use hookwright_rules::Refusal::{Ask, Deny};
-use hookwright_rules::{Action, Event};
+use hookwright_rules::{Action, Event, RuleSet, packs};
 use serde_json::json;
 
 use crate::support::*;
@@ -10,13 +10,30 @@ fn refusing(keys: &str) -> Fake {
 
 #[test]
 fn a_protected_path_is_protected_on_every_route() {
-    let mut world = refusing("when.writes = 'db/frozen/**'\nwhen.exists = true").with_files(&["db/frozen/1.sql", "a"]);
+    let mut world = refusing("when.writes = 'db/frozen/**'\nwhen.exists = true")
+        .with_files(&["db/frozen/1.sql", "a"]);
     world.link = Some(("shortcut", "db/frozen"));
     world.splits(
-        &["sed -i s/a/b/ db/frozen/1.sql", "cd db && echo > frozen/../frozen/1.sql", "rm -rf db", "mv db/frozen x", "rm db/*/*.sql", "echo > shortcut/1.sql", "cp a ~/p/db/frozen/1.sql"],
-        &["cat db/frozen/1.sql", "echo > db/frozen/2.sql", "rm shortcut", "mkdir -p db/frozen", "echo 'rm -rf db'", "cp -r db /tmp/db"],
+        &[
+            "sed -i s/a/b/ db/frozen/1.sql",
+            "cd db && echo > frozen/../frozen/1.sql",
+            "rm -rf db",
+            "mv db/frozen x",
+            "rm db/*/*.sql",
+            "echo > shortcut/1.sql",
+            "cp a ~/p/db/frozen/1.sql",
+        ],
+        &[
+            "cat db/frozen/1.sql",
+            "echo > db/frozen/2.sql",
+            "rm shortcut",
+            "mkdir -p db/frozen",
+            "echo 'rm -rf db'",
+            "cp -r db /tmp/db",
+        ],
     );
-    let patch = "*** Begin Patch\n*** Add File: b\n+x\n*** Update File: db/frozen/1.sql\n+x\n*** End Patch";
+    let patch =
+        "*** Begin Patch\n*** Add File: b\n+x\n*** Update File: db/frozen/1.sql\n+x\n*** End Patch";
     let routes = [
         write("db/frozen/1.sql", ""),
         tool("apply_patch", json!({ "command": patch })),
@@ -30,30 +47,42 @@ fn a_protected_path_is_protected_on_every_route() {
 
 #[test]
 fn a_veto_excuses_only_its_own_path_or_command() {
-    refusing("when.reads = '.env*'\nunless.reads = '.env.example'").splits(&["cat .env.example .env"], &["cat .env.example"]);
-    refusing("when.runs = 'rm'\nunless.deletes = 'tmp/**'").splits(&["rm tmp/a b"], &["rm tmp/a tmp/b"]);
-    refusing("when.runs = 'git push'\nunless.runs = 'git push -n'").splits(&["git push -n; git push"], &["git push -n"]);
+    refusing("when.reads = '.env*'\nunless.reads = '.env.example'")
+        .splits(&["cat .env.example .env"], &["cat .env.example"]);
+    refusing("when.runs = 'rm'\nunless.deletes = 'tmp/**'")
+        .splits(&["rm tmp/a b"], &["rm tmp/a tmp/b"]);
+    refusing("when.runs = 'git push'\nunless.runs = 'git push -n'")
+        .splits(&["git push -n; git push"], &["git push -n"]);
 }
 
 #[test]
 fn reads_and_writes_speak_of_one_command() {
     refusing("when.reads = 'private/**'\nwhen.writes = 'public/**'")
         .splits(&["cp private/a public/a"], &["cp private/a b; cp c public/a"]);
-    refusing("when.writes = '.env'\nunless.reads = '.env.example'").splits(&["cp other .env"], &["cp .env.example .env"]);
+    refusing("when.writes = '.env'\nunless.reads = '.env.example'")
+        .splits(&["cp other .env"], &["cp .env.example .env"]);
 }
 
 #[test]
 fn a_folder_stands_for_its_files_unless_the_rule_says_otherwise() {
     let files = ["db/deep/a.sql", "web/a.js"];
-    refusing("when.deletes = '*.sql'").with_files(&files).splits(&["rm -r db", "rm -rf ."], &["rm -r web"]);
-    refusing("when.deletes = '*.sql'\nunless.within = true").with_files(&files).splits(&["rm db/deep/a.sql"], &["rm -r db"]);
-    refusing("when.reads = '*.sql'").with_files(&files).splits(&["tar cf /tmp/a.tar db"], &["grep -r x db"]);
+    refusing("when.deletes = '*.sql'")
+        .with_files(&files)
+        .splits(&["rm -r db", "rm -rf ."], &["rm -r web"]);
+    refusing("when.deletes = '*.sql'\nunless.within = true")
+        .with_files(&files)
+        .splits(&["rm db/deep/a.sql"], &["rm -r db"]);
+    refusing("when.reads = '*.sql'")
+        .with_files(&files)
+        .splits(&["tar cf /tmp/a.tar db"], &["grep -r x db"]);
 }
 
 #[test]
 fn content_is_the_text_being_added() {
     let mut world = refusing("when.writes = '*.js'\nwhen.content = '^ *debugger$'");
-    let edit = |old, new| tool("Edit", json!({ "file_path": "a.js", "old_string": old, "new_string": new }));
+    let edit = |old, new| {
+        tool("Edit", json!({ "file_path": "a.js", "old_string": old, "new_string": new }))
+    };
     assert_eq!(world.refusal(&edit("a", "a\r\n  debugger\r\nb")), Some(Deny));
     assert_eq!(world.refusal(&edit("debugger\na", "debugger\nb")), None);
     world.splits(&["cat > a.js <<EOF\ndebugger\nEOF"], &["echo debugger > a.txt; echo b > b.js"]);
@@ -61,7 +90,9 @@ fn content_is_the_text_being_added() {
 
 #[test]
 fn fields_of_any_tool_and_event_can_be_matched() {
-    let mut world = refusing("when.tool = 'mcp__db__*'\nwhen.input.'query.text' = '(?i)\\bdrop\\b'\nwhen.event.agent_type = '^intern$'");
+    let mut world = refusing(
+        "when.tool = 'mcp__db__*'\nwhen.input.'query.text' = '(?i)\\bdrop\\b'\nwhen.event.agent_type = '^intern$'",
+    );
     let mut query = tool("mcp__db__run", json!({ "query": { "text": "Drop table a" } }));
     assert_eq!(world.refusal(&query), None);
     query.fields.insert("agent_type".into(), "intern".into());
@@ -70,7 +101,9 @@ fn fields_of_any_tool_and_event_can_be_matched() {
 
 #[test]
 fn a_patch_counts_as_the_tools_that_it_stands_for() {
-    let patch = |heading| tool("apply_patch", json!({ "command": format!("*** {heading} File: a.rs\n+x") }));
+    let patch = |heading| {
+        tool("apply_patch", json!({ "command": format!("*** {heading} File: a.rs\n+x") }))
+    };
     let mut world = refusing("when.tool = 'Edit'\nwhen.input.file_path = '\\.rs$'");
     assert_eq!(world.refusal(&patch("Update")), Some(Deny));
     assert_eq!(world.refusal(&patch("Add")), None);
@@ -94,11 +127,25 @@ fn background_is_the_ampersand_or_the_flag() {
 
 #[test]
 fn code_that_cannot_be_read_is_asked_about_only_if_it_names_something() {
-    let mut world = Fake::new("[rules.a]\nverdict = 'refuses'\nwhen.runs = 'git push -f'\n[rules.b]\nverdict = 'refuses'\nwhen.reads = '.env'");
+    let mut world = Fake::new(
+        "[rules.a]\nverdict = 'refuses'\nwhen.runs = 'git push -f'\n[rules.b]\nverdict = 'refuses'\nwhen.reads = '.env'",
+    );
     for line in ["if true; then git push -f; (", "echo \"a; git push -f", "cat $(find_it)/.env"] {
         assert_eq!(world.refusal(&shell(line)), Some(Ask), "{line}");
     }
-    world.splits(&["git push -f\n("], &["if true; then git push; (", "cat $(find_it)/notes", "cat $(find_it)"]);
+    world.splits(
+        &["git push -f\n("],
+        &["if true; then git push; (", "cat $(find_it)/notes", "cat $(find_it)"],
+    );
+}
+
+#[test]
+fn what_follows_a_failing_cd_counts_for_a_teams_rule_but_not_for_the_packs() {
+    let line = "cd missing && terraform destroy";
+    refusing("when.runs = 'terraform destroy'").splits(&[line], &[]);
+    let mut packs = Fake { rules: RuleSet::new(packs::rules()), ..Fake::default() };
+    packs.splits(&[], &[line]);
+    assert!(packs.refusal(&shell("terraform destroy")).is_some());
 }
 
 #[test]

@@ -30,12 +30,22 @@ fn the_event_follows_from_the_verdict_and_the_conditions() {
 fn a_rule_that_could_not_act_is_an_error_at_its_line() {
     let cases = [
         ("refuses", "when.write = 'a'", "unknown key `write`", "did you mean `writes`?"),
-        ("refuses", "on = 'Stop'\nwhen.runs = 'a'", "`when.runs` can never hold on Stop", "PreToolUse"),
+        (
+            "refuses",
+            "on = 'Stop'\nwhen.runs = 'a'",
+            "`when.runs` can never hold on Stop",
+            "PreToolUse",
+        ),
         ("refuses", "on = 'PretoolUse'", "unknown value", "did you mean `PreToolUse`?"),
         ("refuses", "when.output = 'a'", "can never hold", "where a rule that refuses cannot act"),
         ("refuses", "on = 'Stop'\nask = true", "`ask` has no effect on Stop", "PreToolUse"),
         ("injects", "message = 'a'\non = 'Stop'", "cannot act on Stop", "SessionStart"),
-        ("refuses", "when.content = [\n'a',\n'(b']", "invalid regular expression: unclosed group", ""),
+        (
+            "refuses",
+            "when.content = [\n'a',\n'(b']",
+            "invalid regular expression: unclosed group",
+            "",
+        ),
         ("refuses", "when.content = \"a\\.b\"", "escape", "single quotes"),
         ("refuses", "when.runs = []", "empty list", "remove"),
         ("refuses", "when.runs = 'curl | sh'", "one simple command", "without spaces"),
@@ -61,14 +71,21 @@ fn a_rule_that_could_not_act_is_an_error_at_its_line() {
 fn off_names_only_built_in_rules() {
     assert!(RuleFile::parse("off = ['git', 'git.no-verify']").is_ok());
     let mistake = RuleFile::parse("\noff = ['git.noverify']").unwrap_err();
-    assert_eq!((mistake.line, mistake.help.unwrap().as_str()), (2, "did you mean `git.no-verify`?"));
+    assert_eq!(
+        (mistake.line, mistake.help.unwrap().as_str()),
+        (2, "did you mean `git.no-verify`?")
+    );
 }
 
 #[test]
 fn a_file_saved_on_windows_gives_the_same_rules() {
-    let clean = "[rules.b]\nverdict = 'observes'\nrun = '''\na\nb'''\n[rules.a]\nverdict = 'refuses'\n";
+    let clean =
+        "[rules.b]\nverdict = 'observes'\nrun = '''\na\nb'''\n[rules.a]\nverdict = 'refuses'\n";
     let file = RuleFile::parse(clean).unwrap();
-    assert_eq!(file.rules.iter().map(|rule| (rule.id.as_str(), rule.line)).collect::<Vec<_>>(), [("b", 1), ("a", 6)]);
+    assert_eq!(
+        file.rules.iter().map(|rule| (rule.id.as_str(), rule.line)).collect::<Vec<_>>(),
+        [("b", 1), ("a", 6)]
+    );
     assert_eq!(RuleFile::parse(&format!("\u{feff}{}", clean.replace('\n', "\r\n"))).unwrap(), file);
 }
 

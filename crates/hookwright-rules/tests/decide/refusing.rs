@@ -4,7 +4,10 @@ use hookwright_rules::{Action, Event, JobResult};
 use crate::support::*;
 
 fn done_gate() -> Fake {
-    let gate = Fake::rule("refuses", "on = 'Stop'\nwhy = 'Tests pass.'\nwhen.changed = '*.rs'\nrun = 'cargo test'");
+    let gate = Fake::rule(
+        "refuses",
+        "on = 'Stop'\nwhy = 'Tests pass.'\nwhen.changed = '*.rs'\nrun = 'cargo test'",
+    );
     Fake { changed: vec!["src/lib.rs"], result: finished(false, "1 failed"), ..gate }
 }
 
@@ -25,9 +28,16 @@ fn the_strictest_answer_wins_and_names_its_rule() {
 #[test]
 fn a_failed_command_is_quoted_by_its_end() {
     let output: String = (1..=100).map(|number| format!("line {number}\n")).collect();
-    let mut world = Fake { result: finished(false, &output), ..Fake::rule("refuses", "when.runs = 'git commit'\nrun = 'lint'") };
+    let mut world = Fake {
+        result: finished(false, &output),
+        ..Fake::rule("refuses", "when.runs = 'git commit'\nrun = 'lint'")
+    };
     let reason = reason(&mut world, &shell("git commit")).unwrap();
-    assert!(reason.contains("`lint` failed") && reason.ends_with("line 100") && !reason.contains("line 60\n"));
+    assert!(
+        reason.contains("`lint` failed")
+            && reason.ends_with("line 100")
+            && !reason.contains("line 60\n")
+    );
     world.result = finished(true, "");
     assert_eq!(world.send(&shell("git commit")), Default::default());
 }
@@ -61,7 +71,8 @@ fn the_stop_gate_varies_its_message_and_then_lets_go() {
 #[test]
 fn the_stop_gate_holds_no_idle_or_waiting_turn() {
     let stop = event(Event::Stop);
-    let waiting = Action { last_message: Some("I am waiting for your go-ahead.".into()), ..stop.clone() };
+    let waiting =
+        Action { last_message: Some("I am waiting for your go-ahead.".into()), ..stop.clone() };
     assert_eq!(done_gate().send(&waiting), Default::default());
     assert_eq!(Fake { changed: vec!["README.md"], ..done_gate() }.send(&stop), Default::default());
     assert_eq!(Fake::rule("refuses", "on = 'Stop'").send(&stop), Default::default());

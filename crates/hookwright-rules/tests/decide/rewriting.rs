@@ -12,18 +12,50 @@ fn rewritten(world: &mut Fake, line: &str) -> Option<String> {
 #[test]
 fn words_are_replaced_in_place() {
     let cases = [
-        ("'npm install' = 'pnpm install'", "cd  web &&\tCI=1 'npm' --silent install # npm install", Some("cd  web &&\tCI=1 pnpm --silent install # npm install")),
-        ("'npm install' = 'pnpm install'", "sudo npm install; bash -c 'npm install x'", Some("sudo pnpm install; bash -c 'pnpm install x'")),
-        ("'npm install' = 'pnpm install'", "for d in a b; do npm install $d; done", Some("for d in a b; do pnpm install $d; done")),
+        (
+            "'npm install' = 'pnpm install'",
+            "cd  web &&\tCI=1 'npm' --silent install # npm install",
+            Some("cd  web &&\tCI=1 pnpm --silent install # npm install"),
+        ),
+        (
+            "'npm install' = 'pnpm install'",
+            "sudo npm install; bash -c 'npm install x'",
+            Some("sudo pnpm install; bash -c 'pnpm install x'"),
+        ),
+        (
+            "'npm install' = 'pnpm install'",
+            "for d in a b; do npm install $d; done",
+            Some("for d in a b; do pnpm install $d; done"),
+        ),
         ("'npm install' = 'pnpm install'", "echo npm install; npm run install", None),
         ("'npm install' = 'pnpm install'", "docker exec web npm install", None),
-        ("npm = 'pnpm', 'npm ci' = 'pnpm i --frozen-lockfile'", "npm ci; npm test", Some("pnpm i --frozen-lockfile; pnpm test")),
-        ("'git push --force' = 'git push --force-with-lease'", "git push origin x --force", Some("git push origin x --force-with-lease")),
-        ("'git commit --no-verify' = 'git commit'", "git commit --no-verify -m x", Some("git commit -m x")),
+        (
+            "npm = 'pnpm', 'npm ci' = 'pnpm i --frozen-lockfile'",
+            "npm ci; npm test",
+            Some("pnpm i --frozen-lockfile; pnpm test"),
+        ),
+        (
+            "'git push --force' = 'git push --force-with-lease'",
+            "git push origin x --force",
+            Some("git push origin x --force-with-lease"),
+        ),
+        (
+            "'git commit --no-verify' = 'git commit'",
+            "git commit --no-verify -m x",
+            Some("git commit -m x"),
+        ),
         ("'rm -f' = 'rm -i'", "rm -rf x", None),
         ("'--colour' = '--color'", "ls --colour", Some("ls --color")),
-        ("pytest = 'uv run pytest'", "pytest -x; uv run pytest", Some("uv run pytest -x; uv run pytest")),
-        ("'cargo test' = 'cargo test --locked'", "cargo test a; cargo test --locked", Some("cargo test --locked a; cargo test --locked")),
+        (
+            "pytest = 'uv run pytest'",
+            "pytest -x; uv run pytest",
+            Some("uv run pytest -x; uv run pytest"),
+        ),
+        (
+            "'cargo test' = 'cargo test --locked'",
+            "cargo test a; cargo test --locked",
+            Some("cargo test --locked a; cargo test --locked"),
+        ),
         ("grep = 'rg'", "grep a b | wc -l; x=$(grep a b)", None),
         ("grep = 'rg'", "ls | grep a", Some("ls | rg a")),
     ];
@@ -47,15 +79,21 @@ fn rewrites_compose_and_refusals_judge_both_ends() {
     let rules = "[rules.a]\nverdict = 'rewrites'\nreplace = { a = 'b' }\n[rules.b]\nverdict = 'rewrites'\nreplace = { b = 'c' }\n";
     assert_eq!(rewritten(&mut Fake::new(rules), "a").as_deref(), Some("c"));
     for forbidden in ["a", "c"] {
-        let mut world = Fake::new(&format!("[rules.no]\nverdict = 'refuses'\nwhen.runs = '{forbidden}'\n{rules}"));
+        let mut world = Fake::new(&format!(
+            "[rules.no]\nverdict = 'refuses'\nwhen.runs = '{forbidden}'\n{rules}"
+        ));
         let decision = world.send(&shell("a"));
-        assert_eq!((decision.objection.unwrap().refusal, decision.input, decision.context), (Deny, None, vec![]));
+        assert_eq!(
+            (decision.objection.unwrap().refusal, decision.input, decision.context),
+            (Deny, None, vec![])
+        );
     }
 }
 
 #[test]
 fn a_call_that_the_agent_would_deny_is_left_for_it_to_deny() {
-    let mut world = Fake { agent_denies: true, ..Fake::rule("rewrites", "replace = { npm = 'pnpm' }") };
+    let mut world =
+        Fake { agent_denies: true, ..Fake::rule("rewrites", "replace = { npm = 'pnpm' }") };
     assert_eq!(world.send(&shell("npm publish")), Default::default());
 }
 
@@ -73,22 +111,44 @@ fn only_an_unbounded_read_gets_a_limit() {
 fn masking_keeps_the_shape_of_a_result() {
     let token = concat!("ghp_", "x7Kq2mZp9Lw4Vb8Nc1Rt6Yh3Js5Df0Ga2UeX");
     let mut world = Fake::rule("rewrites", "redact = true");
-    let decision = world.send(&after(shell("env"), json!({ "out": ["a", format!("b {token}")], "code": 0 })));
-    assert_eq!(decision.output, Some(json!({ "out": ["a", "b [hookwright masked GitHub token]"], "code": 0 })));
+    let decision =
+        world.send(&after(shell("env"), json!({ "out": ["a", format!("b {token}")], "code": 0 })));
+    assert_eq!(
+        decision.output,
+        Some(json!({ "out": ["a", "b [hookwright masked GitHub token]"], "code": 0 }))
+    );
     assert_eq!(world.send(&after(shell("env"), json!("nothing"))), Default::default());
 }
 
 /// A piece of a command line, and the same piece as it must come back.
 fn piece() -> impl Strategy<Value = (String, String)> {
     let untouched = prop::sample::select(vec![
-        "echo npm install", "echo 'npm install'", "git commit -m \"npm install; é\"", "npm run install", "npm install | cat",
-        "cat <<'EOF'\nnpm install\nEOF\ntrue", "x=$(npm install)", "npmx install", "ls npm", "true # npm install\ntrue",
+        "echo npm install",
+        "echo 'npm install'",
+        "git commit -m \"npm install; é\"",
+        "npm run install",
+        "npm install | cat",
+        "cat <<'EOF'\nnpm install\nEOF\ntrue",
+        "x=$(npm install)",
+        "npmx install",
+        "ls npm",
+        "true # npm install\ntrue",
     ]);
-    let frames = vec![("", ""), ("A='日 本' ", ""), ("sudo ", ""), ("(cd . && ", ")"), ("if true; then ", "; fi"), ("sh -c '", "'"), ("", " >log 2>&1")];
-    let named = (prop::sample::select(frames), "[ \t]{1,3}", "( +[a-z@/.-]{1,6}){0,2}").prop_map(|((open, close), gap, args)| {
-        let with = |program| format!("{open}{program}{gap}install{args}{close}");
-        (with("npm"), with("pnpm"))
-    });
+    let frames = vec![
+        ("", ""),
+        ("A='日 本' ", ""),
+        ("sudo ", ""),
+        ("(cd . && ", ")"),
+        ("if true; then ", "; fi"),
+        ("sh -c '", "'"),
+        ("", " >log 2>&1"),
+    ];
+    let named = (prop::sample::select(frames), "[ \t]{1,3}", "( +[a-z@/.-]{1,6}){0,2}").prop_map(
+        |((open, close), gap, args)| {
+            let with = |program| format!("{open}{program}{gap}install{args}{close}");
+            (with("npm"), with("pnpm"))
+        },
+    );
     prop_oneof![untouched.prop_map(|text| (text.to_owned(), text.to_owned())), named]
 }
 

@@ -83,10 +83,15 @@ impl Machine for Fake {
     }
 
     fn list(&self, folder: &Path) -> Option<Vec<Entry>> {
-        let name = |file: PathBuf| Some(file.strip_prefix(folder).ok()?.iter().next()?.to_str()?.to_owned());
+        let name = |file: PathBuf| {
+            Some(file.strip_prefix(folder).ok()?.iter().next()?.to_str()?.to_owned())
+        };
         let mut names: Vec<_> = self.paths().filter_map(name).collect();
         names.dedup();
-        names.into_iter().map(|name| Some(Entry { kind: self.kind(&folder.join(&name))?, name })).collect()
+        names
+            .into_iter()
+            .map(|name| Some(Entry { kind: self.kind(&folder.join(&name))?, name }))
+            .collect()
     }
 
     fn real_path(&self, path: &Path) -> Option<PathBuf> {
@@ -112,7 +117,9 @@ impl World for Fake {
     }
 
     fn read(&self, path: &Path) -> Fact<Result<String, String>> {
-        Ok((self.kind(path) == Some(FileKind::File)).then(|| "\u{feff}Be brief.\r\n".to_owned()).ok_or("missing".into()))
+        Ok((self.kind(path) == Some(FileKind::File))
+            .then(|| "\u{feff}Be brief.\r\n".to_owned())
+            .ok_or("missing".into()))
     }
 
     fn run(&self, job: &Job) -> Fact<JobResult> {

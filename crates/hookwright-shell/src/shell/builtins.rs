@@ -61,7 +61,10 @@ impl Shell<'_> {
         let folder = target.and_then(|target| self.path(&target));
         let status = match folder.as_ref().and_then(|folder| self.disk.certain_kind(folder)) {
             Some(FileKind::Folder) => Status::Success,
-            Some(_) if !self.used_guess => return Status::Failure,
+            Some(_) if !self.used_guess && !self.assumes_folders => {
+                self.misses_folder = true;
+                return Status::Failure;
+            }
             _ => Status::Unknown,
         };
         self.enter(folder);

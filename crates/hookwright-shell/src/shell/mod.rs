@@ -97,6 +97,9 @@ pub struct Shell<'a> {
     in_condition: bool,
     /// A guessed value went into the current command, so its outcome proves nothing.
     pub used_guess: bool,
+    /// A `cd` to a missing folder succeeds.
+    pub assumes_folders: bool,
+    misses_folder: bool,
     depth: usize,
     work_left: usize,
     pub queries_left: usize,
@@ -121,6 +124,8 @@ impl<'a> Shell<'a> {
             in_doubt: false,
             in_condition: false,
             used_guess: false,
+            assumes_folders: false,
+            misses_folder: false,
             depth: 0,
             work_left: limits::work(line.len()),
             queries_left: limits::QUERIES,
@@ -137,7 +142,7 @@ impl<'a> Shell<'a> {
         }
         // Anything in the line may bear on the part that was not reached.
         self.gaps.extend(self.halted.map(|fault| fault.gap(self.line)));
-        Analysis { commands: self.commands, gaps: self.gaps }
+        Analysis { commands: self.commands, gaps: self.gaps, misses_folder: self.misses_folder }
     }
 
     pub fn halt(&mut self, fault: Fault) {

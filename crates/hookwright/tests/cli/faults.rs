@@ -21,7 +21,11 @@ fn dirty_project() -> Project {
 }
 
 /// `hook` with at most 1 GB of memory, after `adjust`.
-fn hook(project: &Project, input: impl AsRef<[u8]>, adjust: impl FnOnce(&mut Command) -> &mut Command) -> Done {
+fn hook(
+    project: &Project,
+    input: impl AsRef<[u8]>,
+    adjust: impl FnOnce(&mut Command) -> &mut Command,
+) -> Done {
     let mut command = project.command("/bin/sh");
     let script = "ulimit -v 1000000 2>/dev/null; exec \"$0\" hook --agent claude";
     project.finish(adjust(command.args(["-c", script, PROGRAM])), input)
@@ -53,7 +57,8 @@ fn half_a_surrogate_pair_hides_nothing() {
 #[test]
 fn a_credential_at_the_end_of_a_huge_write_is_found() {
     let project = Project::new();
-    let content = "let a = 1;\n".repeat(2_000_000) + concat!("ghp_", "x7Kq2mZp9Lw4Vb8Nc1Rt6Yh3Js5Df0Ga2UeX");
+    let content =
+        "let a = 1;\n".repeat(2_000_000) + concat!("ghp_", "x7Kq2mZp9Lw4Vb8Nc1Rt6Yh3Js5Df0Ga2UeX");
     let write = tool("Write", json!({ "file_path": project.path("a.js"), "content": content }));
     assert_ne!(decision(&hook(&project, project.payload(write), |it| it)), "none");
 }
@@ -83,7 +88,9 @@ fn the_guard_needs_no_state_folder_and_no_home() {
     project.write("~/.local", "a file where the state folder would be");
     assert_eq!([judge(&project, HARM), judge(&project, "ls")], ["deny", "none"]);
     let homeless = hook(&project, project.payload(bash(HARM)), |it| {
-        it.env("HOME", "").env("XDG_STATE_HOME", project.path("~/.local")).env("XDG_CONFIG_HOME", project.path("~/.local"))
+        it.env("HOME", "")
+            .env("XDG_STATE_HOME", project.path("~/.local"))
+            .env("XDG_CONFIG_HOME", project.path("~/.local"))
     });
     assert_eq!(decision(&homeless), "deny");
 }
@@ -114,7 +121,11 @@ fn damaged_state_changes_no_answer() {
     for args in [&["off", "downloads"][..], &["trust"]] {
         project.hookwright(args);
     }
-    let damages: [fn(&mut Vec<u8>); 3] = [|it| it.iter_mut().step_by(97).for_each(|byte| *byte ^= 1), |it| it.truncate(it.len() / 2), Vec::clear];
+    let damages: [fn(&mut Vec<u8>); 3] = [
+        |it| it.iter_mut().step_by(97).for_each(|byte| *byte ^= 1),
+        |it| it.truncate(it.len() / 2),
+        Vec::clear,
+    ];
     for damage in damages {
         judge(&project, "cat work.txt");
         for entry in walkdir::WalkDir::new(project.path(STATE)).into_iter().flatten() {
@@ -123,7 +134,10 @@ fn damaged_state_changes_no_answer() {
                 fs::write(entry.path(), bytes).unwrap();
             }
         }
-        assert_eq!([HARM, "deploy", "ls"].map(|line| judge(&project, line)), ["deny", "deny", "none"]);
+        assert_eq!(
+            [HARM, "deploy", "ls"].map(|line| judge(&project, line)),
+            ["deny", "deny", "none"]
+        );
     }
     assert_eq!(project.hookwright(&["off"]).code, 0);
     assert_eq!(judge(&project, HARM), "none");
@@ -134,7 +148,11 @@ fn a_missing_or_hanging_git_cannot_rule_out_a_loss() {
     let project = dirty_project();
     project.write_executable("~/hanging/git", "#!/bin/sh\nexec /bin/sleep 600");
     for folder in ["~/nothing", "~/hanging"] {
-        let ask = |line| decision(&hook(&project, project.payload(bash(line)), |it| it.env("PATH", project.path(folder))));
+        let ask = |line| {
+            decision(&hook(&project, project.payload(bash(line)), |it| {
+                it.env("PATH", project.path(folder))
+            }))
+        };
         assert_ne!(ask(HARM), "none");
         assert_eq!(ask("git status"), "none");
     }
@@ -147,7 +165,8 @@ fn many_sessions_at_once_lose_no_journal_line() {
         for session in 0..32 {
             let project = &project;
             scope.spawn(move || {
-                for (line, expected) in [("cat work.txt", "none"), ("git push --force", "stopped")] {
+                for (line, expected) in [("cat work.txt", "none"), ("git push --force", "stopped")]
+                {
                     let mut call = bash(line);
                     call["session_id"] = session.to_string().into();
                     assert_eq!(decision(&project.hook(call)) == "none", expected == "none");
@@ -157,5 +176,8 @@ fn many_sessions_at_once_lose_no_journal_line() {
     });
     let files = fs::read_dir(project.path(STATE).join("journal")).unwrap().flatten();
     let text: String = files.map(|file| fs::read_to_string(file.path()).unwrap()).collect();
-    assert_eq!(text.lines().filter(|line| serde_json::from_str::<serde_json::Value>(line).is_ok()).count(), 64);
+    assert_eq!(
+        text.lines().filter(|line| serde_json::from_str::<serde_json::Value>(line).is_ok()).count(),
+        64
+    );
 }

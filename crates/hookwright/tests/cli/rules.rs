@@ -7,8 +7,10 @@ use serde_json::{Value, json};
 
 use crate::support::{Done, PROGRAM, Project, bash, tool};
 
-const NO_DEPLOY: &str = "[rules.no-deploy]\nverdict = 'refuses'\nwhen.runs = 'deploy'\nmessage = 'Ask first.'\n";
-const LEAVES_A_MARK: &str = "[rules.mark]\nverdict = 'observes'\non = 'PreToolUse'\nrun = 'touch ran'\n";
+const NO_DEPLOY: &str =
+    "[rules.no-deploy]\nverdict = 'refuses'\nwhen.runs = 'deploy'\nmessage = 'Ask first.'\n";
+const LEAVES_A_MARK: &str =
+    "[rules.mark]\nverdict = 'observes'\non = 'PreToolUse'\nrun = 'touch ran'\n";
 const JOURNAL: &str = "~/.local/state/hookwright/journal";
 
 pub fn decision(done: &Done) -> String {
@@ -85,7 +87,9 @@ fn a_typo_disarms_nothing_and_the_off_switch_still_works() {
     let ordinary = project.hook(bash("ls"));
     assert_eq!(decision(&ordinary), "none");
     assert!(notice(&ordinary).contains("hookwright.toml:3"));
-    assert!(ordinary.json()["hookSpecificOutput"]["additionalContext"].as_str().unwrap().contains(":3"));
+    assert!(
+        ordinary.json()["hookSpecificOutput"]["additionalContext"].as_str().unwrap().contains(":3")
+    );
 
     assert_eq!(project.hookwright(&["off"]).code, 0);
     assert_eq!(project.hook(bash("deploy")).stdout, "");
@@ -97,11 +101,18 @@ fn a_typo_disarms_nothing_and_the_off_switch_still_works() {
 #[test]
 fn a_file_that_never_loaded_allows_only_its_repair() {
     let project = Project::new().rules("[rules.frozen");
-    let on_file = |name, path| tool(name, json!({ "file_path": project.path(path), "old_string": "a", "new_string": "b" }));
+    let on_file = |name, path| {
+        tool(name, json!({ "file_path": project.path(path), "old_string": "a", "new_string": "b" }))
+    };
     for call in [bash("ls"), bash("cat hookwright.toml; make"), on_file("Read", "README.md")] {
         assert_eq!(decision(&project.hook(call)), "deny");
     }
-    let repairs = [on_file("Read", "hookwright.toml"), on_file("Edit", "hookwright.toml"), bash("cat -n hookwright.toml | head"), bash("hookwright test")];
+    let repairs = [
+        on_file("Read", "hookwright.toml"),
+        on_file("Edit", "hookwright.toml"),
+        bash("cat -n hookwright.toml | head"),
+        bash("hookwright test"),
+    ];
     for call in repairs {
         assert_ne!(decision(&project.hook(call.clone())), "deny", "{call}");
     }
@@ -123,7 +134,9 @@ fn one_rule_can_be_off_and_a_switch_runs_out() {
 
 #[test]
 fn changes_count_by_any_route_and_only_in_their_own_turn() {
-    let project = Project::new().rules("[rules.done]\nverdict = 'refuses'\nwhen.changed = '*.rs'\nmessage = 'Check {files}.'");
+    let project = Project::new().rules(
+        "[rules.done]\nverdict = 'refuses'\nwhen.changed = '*.rs'\nmessage = 'Check {files}.'",
+    );
     project.write(".gitignore", "target");
     project.write("old.rs", "");
     project.commit();
@@ -146,18 +159,24 @@ fn changes_count_by_any_route_and_only_in_their_own_turn() {
 
 #[test]
 fn a_script_is_read_as_claude_code_would_but_cannot_approve() {
-    let project = Project::new().rules("[rules.legacy]\nverdict = 'refuses'\nscript = './guard.sh'\ntimeout = 20");
+    let project = Project::new()
+        .rules("[rules.legacy]\nverdict = 'refuses'\nscript = './guard.sh'\ntimeout = 20");
     project.hookwright(&["trust"]);
-    let allow = r#"{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"allow"}}"#;
+    let allow =
+        r#"{"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"allow"}}"#;
     assert!(project.hook(bash("ls")).stdout.contains("could not start"));
-    project.write_executable("guard.sh", &format!("#!/bin/sh\ngrep -q prod && echo 'Not prod.' >&2 && exit 2\necho '{allow}'"));
+    project.write_executable(
+        "guard.sh",
+        &format!("#!/bin/sh\ngrep -q prod && echo 'Not prod.' >&2 && exit 2\necho '{allow}'"),
+    );
     assert!(project.hook(bash("echo prod")).stdout.contains("Not prod."));
     assert_eq!(project.hook(bash("ls")).stdout, "");
 }
 
 #[test]
 fn a_guard_that_runs_out_of_time_denies() {
-    let project = Project::new().rules("[rules.slow]\nverdict = 'refuses'\nrun = 'sleep 600'\ntimeout = 1");
+    let project =
+        Project::new().rules("[rules.slow]\nverdict = 'refuses'\nrun = 'sleep 600'\ntimeout = 1");
     project.hookwright(&["trust"]);
     assert_eq!(decision(&project.hook(bash("ls"))), "deny");
 }
@@ -166,7 +185,10 @@ fn a_guard_that_runs_out_of_time_denies() {
 fn the_journal_is_private_and_holds_no_credential_content_or_prompt() {
     let project = Project::new();
     project.hook(bash("mysql --password=hunter2 <<EOF\nprivate words\nEOF"));
-    project.hook(tool("Write", json!({ "file_path": project.path("notes.txt"), "content": "private words" })));
+    project.hook(tool(
+        "Write",
+        json!({ "file_path": project.path("notes.txt"), "content": "private words" }),
+    ));
     project.hook(event("UserPromptSubmit"));
     let file = fs::read_dir(project.path(JOURNAL)).unwrap().next().unwrap().unwrap();
     assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600);

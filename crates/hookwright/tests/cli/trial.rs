@@ -22,8 +22,9 @@ run = "touch ran"
 fn a_refusal_shows_its_words_its_loss_and_the_way_forward() {
     let project = Project::new().rules(RULES);
     project.write("notes.txt", "only copy");
-    let shown = ["ls && sed -i s/a/b/ migrations/1.sql", "rm notes.txt", "npm install", "git commit", "ls"]
-        .map(|line| format!("$ {line}\n{}", project.hookwright(&["try", "--trust", line])));
+    let shown =
+        ["ls && sed -i s/a/b/ migrations/1.sql", "rm notes.txt", "npm install", "git commit", "ls"]
+            .map(|line| format!("$ {line}\n{}", project.hookwright(&["try", "--trust", line])));
     insta::assert_snapshot!(shown.join("\n"));
     assert!(!project.path("ran").exists());
     assert!(!project.path("~/.local/state/hookwright/journal").exists());
@@ -49,7 +50,9 @@ fn the_schema_is_current() {
 
 #[test]
 fn completions_and_the_manual_know_the_commands() {
-    for args in [&["completions", "bash"][..], &["completions", "zsh"], &["completions", "fish"], &["man"]] {
+    for args in
+        [&["completions", "bash"][..], &["completions", "zsh"], &["completions", "fish"], &["man"]]
+    {
         assert!(Project::new().hookwright(args).stdout.contains("doctor"), "{args:?}");
     }
 }
