@@ -17,6 +17,8 @@ use crate::agents::Agent;
 const UNIQUE_ID_LENGTH: usize = 16;
 /// Beyond this many calls without a result, the oldest is taken to have none.
 const MOST_OPEN_CALLS: usize = 256;
+/// Some agents record the reason of a refused Stop as a prompt.
+const OUR_REASON: &str = "hookwright (";
 
 pub struct Session {
     agent: Agent,
@@ -81,6 +83,9 @@ impl Session {
     pub fn prompt(&mut self, text: String, route: Route) {
         let first = !self.started;
         self.end_turn();
+        if text.starts_with(OUR_REASON) {
+            return;
+        }
         if self.subagent {
             self.started = true;
             return self.event(self.action(Event::SubagentStart));

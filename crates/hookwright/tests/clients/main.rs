@@ -14,4 +14,7 @@ mod harness;
 #[allow(dead_code, reason = "shared with the tests of the command line")]
 mod support;
 
+#[macro_use]
 mod scenario;
+
+mod replay;
