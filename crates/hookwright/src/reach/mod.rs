@@ -11,6 +11,7 @@ mod past;
 mod refusals;
 mod replay;
 mod report;
+mod site;
 mod tally;
 mod thresholds;
 

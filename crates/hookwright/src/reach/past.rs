@@ -1,44 +1,27 @@
 //! The world of a past moment: what its transcript holds, and nothing of today's disk.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use hookwright_rules::{Destruction, Fact, Loss, Memory, Unknown, World};
-use hookwright_shell::{FileKind, Machine};
+use hookwright_shell::{Access, AccessKind, Command, FileKind, GitCall, Machine};
 
-use crate::history::{FileFacts, Transcript};
-use crate::places::Places;
+use super::site::Site;
+use crate::history::FileFacts;
+use crate::world::push::Push;
 
-/// Where a session worked.
-pub struct Site {
-    pub root: PathBuf,
-    pub home: PathBuf,
-}
-
-impl Site {
-    /// A session of another project, or from another machine, is judged where it started.
-    pub fn of(transcript: &Transcript, places: &Places, roots: &[PathBuf]) -> Self {
-        let start = transcript.folder.as_ref().unwrap_or(&places.root);
-        let ours = roots.iter().filter(|root| start.starts_with(root)).max();
-        let home = match ours {
-            None if !start.starts_with(&places.home) => start.ancestors().find(|it| is_home(it)),
-            _ => None,
-        };
-        Self { root: ours.unwrap_or(start).clone(), home: home.unwrap_or(&places.home).to_owned() }
-    }
-
-    pub fn show(&self, path: &Path) -> String {
-        hookwright_rules::show_path(path, &self.root, Some(&self.home))
-    }
-}
-
-fn is_home(folder: &Path) -> bool {
-    matches!(folder.parent().and_then(Path::to_str), Some("/home" | "/Users"))
+/// The files that a session has come to know. A long one knows too many for a list.
+#[derive(Default)]
+pub struct KnownFiles {
+    pub created: HashSet<PathBuf>,
+    pub read: HashSet<PathBuf>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Past<'a> {
     pub site: &'a Site,
     pub memory: &'a [Memory],
+    pub files: &'a KnownFiles,
     pub branch: Option<&'a str>,
     pub context_tokens: Option<u64>,
     /// The file that the call names, and what its result tells about it.
@@ -55,7 +38,7 @@ impl Past<'_> {
 
 impl Machine for Past<'_> {
     fn variable(&self, name: &str) -> Option<String> {
-        (name == "HOME").then(|| self.site.home.to_string_lossy().into_owned())
+        (name == "HOME").then(|| self.site.places.home.to_string_lossy().into_owned())
     }
 
     fn kind(&self, path: &Path) -> Option<FileKind> {
@@ -65,7 +48,7 @@ impl Machine for Past<'_> {
 
 impl World for Past<'_> {
     fn root(&self) -> &Path {
-        &self.site.root
+        &self.site.places.root
     }
 
     fn branch(&self, folder: &Path) -> Fact<Option<String>> {
@@ -73,11 +56,31 @@ impl World for Past<'_> {
         Ok((branch != "HEAD").then(|| branch.to_owned()))
     }
 
-    fn loss(&self, destruction: &Destruction<'_>) -> Fact<Option<Loss>> {
-        match destruction.access.and_then(|access| self.kind(&access.path)) {
-            Some(FileKind::Missing) => Ok(None),
-            _ => Err(Unknown),
+    /// Only what needs no look at git or the disk.
+    fn loss(&self, step: &Destruction<'_>) -> Fact<Option<Loss>> {
+        let lost = |what: &str| Ok(Some(Loss { what: what.to_owned() }));
+        let Some(Access { kind, path, recursive, .. }) = step.access else {
+            let forces = push(step.line, step.index).is_some_and(|push| push.forces());
+            return if forces { lost("commits that only the remote had") } else { Err(Unknown) };
+        };
+        let zones = self.site.zones();
+        let is_own = self.files.created.contains(path)
+            || *kind == AccessKind::Replace && self.files.read.contains(path);
+        if *recursive && zones.holds_work(path) {
+            lost("a whole project or home")
+        } else if is_own
+            || self.kind(path) == Some(FileKind::Missing)
+            || zones.is_scratch(path)
+            || zones.is_cache(path)
+        {
+            Ok(None)
+        } else {
+            Err(Unknown)
         }
+    }
+
+    fn pushed_branches(&self, line: &[Command], index: usize) -> Fact<Vec<String>> {
+        push(line, index).map_or(Some(Vec::new()), |push| push.named()).ok_or(Unknown)
     }
 
     fn changed(&self) -> Fact<Vec<PathBuf>> {
@@ -95,4 +98,8 @@ impl World for Past<'_> {
     fn recall(&self) -> &[Memory] {
         self.memory
     }
+}
+
+fn push(line: &[Command], index: usize) -> Option<Push<'_>> {
+    Push::of(&GitCall::of(line.get(index)?)?)
 }

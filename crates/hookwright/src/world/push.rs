@@ -55,6 +55,15 @@ impl<'a> Push<'a> {
         deleting.map(|&refspec| target(&refspec.text))
     }
 
+    /// The remote branches that it reaches, if it names them all.
+    pub fn named(&self) -> Option<Vec<String>> {
+        let names = self.refspecs().iter().map(|refspec| {
+            let name = target(&refspec.text);
+            (refspec.known && !matches!(name, "HEAD" | "@")).then(|| name.to_owned())
+        });
+        names.collect::<Option<Vec<_>>>().filter(|names| !names.is_empty())
+    }
+
     /// It overwrites the remote's branches without checking what they hold.
     pub fn forces(&self) -> bool {
         self.options.has("-f --force --mirror --prune")

@@ -37,8 +37,18 @@ fn journalled() -> Project {
 
 #[test]
 fn entries_are_listed_as_plain_text() {
-    insta::assert_snapshot!(journalled().hookwright(&["log", "-n", "4"]), @"");
-    insta::assert_snapshot!(Project::new().hookwright(&["log"]), @"");
+    insta::assert_snapshot!(journalled().hookwright(&["log", "-n", "4"]), @r"
+    exit 0
+    The last 4 of 5 entries. --limit shows more.
+    03-02 12:01:00  claude   aaaa1111   0.6 ms  -        PreToolUse Bash git status
+    03-02 12:02:00  codex    bbbb2222   0.7 ms  deny     PreToolUse Bash git push -f  [git.force-push]
+    03-02 12:03:00  claude   aaaa1111   0.8 ms  deny     PreToolUse Bash git push -f  [git.force-push]
+    03-02 12:04:00  codex    bbbb2222   0.9 ms  rewrite  PreToolUse Bash npm install \u{1b}[2J  [use-pnpm]
+    ");
+    insta::assert_snapshot!(Project::new().hookwright(&["log"]), @r"
+    exit 0
+    The journal is empty: no agent has called hookwright. `hookwright doctor` checks the set-up.
+    ");
 }
 
 #[test]
@@ -65,7 +75,14 @@ fn filters_narrow_the_list() {
 #[test]
 fn stats_count_a_call_as_sent_again_only_in_its_own_session() {
     let project = journalled();
-    insta::assert_snapshot!(project.hookwright(&["log", "--stats"]), @"");
+    insta::assert_snapshot!(project.hookwright(&["log", "--stats"]), @r"
+    exit 0
+    5 events judged: median 0.7 ms, slowest 0.9 ms, 3.5 ms in all.
+
+    Rule            Fired  Sent again      Median     Slowest
+    git.force-push      3           1      0.7 ms      0.8 ms
+    use-pnpm            1           0      0.9 ms      0.9 ms
+    ");
     let stats = project.hookwright(&["log", "--stats", "--json", "--agent", "codex"]).json();
     assert_eq!([&stats["rules"][0]["fired"], &stats["rules"][0]["sent_again"]], [1, 0]);
 }

@@ -39,14 +39,10 @@ when.failed = true
 when.output = "no-such-file"
 message = "It failed."
 
-[rules.boast]
-verdict = "warns"
-when.last_message = "^all green$"
-message = "It says so."
-
 [rules.hold]
 verdict = "refuses"
-when.last_message = "nearly"
+on = "Stop"
+run = "test -e fixed"
 message = "Finish it."
 "#;
 
@@ -74,6 +70,7 @@ fn replay_agrees_with_the_live_hook(agent: Agent) {
         shell("ls no-such-file"),
         shell("ls"),
         say("nearly"),
+        shell("touch fixed"),
         say("all green"),
     ]);
     assert_eq!(seen.steps_left, 0, "{seen}");
@@ -82,11 +79,11 @@ fn replay_agrees_with_the_live_hook(agent: Agent) {
     assert!(!done.stdout.contains(TOKEN[1]), "{done}");
     let report = done.json();
     let events = json!({
-        "SessionStart": 1, "UserPromptSubmit": 1, "PreToolUse": 10, "PostToolUse": 6, "Stop": 2,
+        "SessionStart": 1, "UserPromptSubmit": 1, "PreToolUse": 11, "PostToolUse": 7, "Stop": 2,
     });
     assert_eq!(report["events"], events, "{done}");
     assert_eq!(report["agents"], json!({ agent.name(): 1 }));
-    assert_eq!(report["routes"]["writes"], json!({ "file_tool": 3, "shell": 2 }));
+    assert_eq!(report["routes"]["writes"], json!({ "file_tool": 3, "shell": 3 }));
     assert_eq!([&report["refusals"]["total"], &report["refusals"]["sent_again"]], [4, 1]);
     assert_eq!(report["distributions"]["lines_per_read"]["max"], 3);
     assert_eq!([&report["skipped"]["damaged"], &report["skipped"]["unknown"]], [0, 0]);
@@ -100,7 +97,7 @@ fn replay_agrees_with_the_live_hook(agent: Agent) {
         let (id, unknown) = (&rule["id"], rule["unknown"].as_u64().unwrap());
         let (replayed, live) = (fired(&report, id), fired(&live, id));
         assert!((replayed..=replayed + unknown).contains(&live), "{live} live: {rule:#}");
-        // Only `hold` hangs on what the turn changed.
+        // Only `hold` hangs on a command.
         assert!(
             rule["built_in"] == true || live > 0 && (unknown == 0) == (id != "hold"),
             "{rule:#}"

@@ -14,7 +14,7 @@ use jiff::Timestamp;
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use super::Query;
-use super::past::Site;
+use super::site::Site;
 use super::tally::Tally;
 use crate::history::{Found, Moment, Skipped, Transcript};
 use crate::places::Places;
@@ -74,7 +74,7 @@ impl Stage<'_> {
         let read = if transcript.bytes > self.fair_share {
             read_ahead(transcript, site, &mut take)
         } else {
-            transcript.read(&site.root, &mut take)
+            transcript.read(&site.places.root, &mut take)
         };
         player.end_turn();
         let mut tally = lock(&self.tally);
@@ -94,7 +94,8 @@ fn read_ahead(
     let (sender, batches) = mpsc::sync_channel(4);
     thread::scope(|scope| {
         let reader = scope.spawn(move || {
-            transcript.read(&site.root, &mut |moments, bytes| drop(sender.send((moments, bytes))))
+            transcript
+                .read(&site.places.root, &mut |moments, bytes| drop(sender.send((moments, bytes))))
         });
         batches.into_iter().for_each(|(moments, bytes)| take(moments, bytes));
         reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))

@@ -12,8 +12,9 @@ use jiff::Timestamp;
 use super::{Stage, lock};
 use crate::history::{FileFacts, Moment, Occurrence, Outcome, Route};
 use crate::reach::footprint::{Footprint, named_file};
-use crate::reach::past::{Past, Site};
+use crate::reach::past::{KnownFiles, Past};
 use crate::reach::refusals::{Refusal, Waiting};
+use crate::reach::site::Site;
 use crate::reach::tally::Example;
 use crate::terminal;
 
@@ -25,6 +26,7 @@ pub struct Player<'a> {
     stage: &'a Stage<'a>,
     site: &'a Site,
     memory: Vec<Memory>,
+    files: KnownFiles,
     /// A subagent that has not yet taken over its session's markers.
     inherits: bool,
     may_have_changed: bool,
@@ -45,8 +47,17 @@ struct Now {
 
 impl<'a> Player<'a> {
     pub fn new(stage: &'a Stage<'a>, site: &'a Site, subagent: bool) -> Self {
-        let (memory, refusals, now) = Default::default();
-        Self { stage, site, memory, inherits: subagent, may_have_changed: false, refusals, now }
+        let (memory, files, refusals, now) = Default::default();
+        Self {
+            stage,
+            site,
+            memory,
+            files,
+            inherits: subagent,
+            may_have_changed: false,
+            refusals,
+            now,
+        }
     }
 
     pub fn play(&mut self, Moment { key, time, branch, context_tokens, occurrence }: Moment) {
@@ -59,8 +70,11 @@ impl<'a> Player<'a> {
             _ if !self.now.counts => {}
             Occurrence::Hook(took) => lock(&self.stage.tally).hook_ms.push(took.as_millis() as u64),
             Occurrence::Background { command, took } => {
-                let footprint =
-                    Footprint::of(&ToolCall::shell(&command), &self.site.root, &self.world());
+                let footprint = Footprint::of(
+                    &ToolCall::shell(&command),
+                    &self.site.places.root,
+                    &self.world(),
+                );
                 let name = footprint.commands.into_iter().next_back().unwrap_or_default();
                 let mut tally = lock(&self.stage.tally);
                 tally.background_ms.entry(name).or_default().push(took.as_millis() as u64);
@@ -156,19 +170,15 @@ impl<'a> Player<'a> {
     }
 
     fn remember(&mut self, memory: Memory, session: &str) {
-        match memory {
-            // Only the question of lost work needs these, and the past cannot answer it.
-            Memory::Created(_) | Memory::Read(_) => return,
-            Memory::Marker(_) => {
-                let mut markers = lock(&self.stage.markers);
-                markers
-                    .entry(session.to_owned())
-                    .or_default()
-                    .push((self.now.time, memory.clone()));
-            }
-            _ => {}
+        if matches!(memory, Memory::Marker(_)) {
+            let mut markers = lock(&self.stage.markers);
+            markers.entry(session.to_owned()).or_default().push((self.now.time, memory.clone()));
         }
-        self.memory.push(memory);
+        match memory {
+            Memory::Created(path) => self.files.created.extend([path]),
+            Memory::Read(path) => self.files.read.extend([path]),
+            other => self.memory.push(other),
+        }
     }
 
     fn claim(&mut self) {
@@ -184,6 +194,7 @@ impl<'a> Player<'a> {
         Past {
             site: self.site,
             memory: &self.memory,
+            files: &self.files,
             branch: self.now.branch.as_deref(),
             context_tokens: self.now.context_tokens,
             file: self.now.file.as_ref().map(|(path, facts)| (&**path, *facts)),
@@ -197,7 +208,7 @@ impl<'a> Player<'a> {
             Some(call) => {
                 let Footprint { reads, writes, .. } =
                     Footprint::of(call, &action.cwd, &self.world());
-                let paths = reads.iter().chain(&writes).map(|path| self.site.show(path));
+                let paths = reads.iter().chain(&writes).map(|path| self.site.places.show(path));
                 [call.name.clone()].into_iter().chain(paths).collect::<Vec<_>>().join(" ")
             }
             None => action

@@ -22,7 +22,7 @@ use hookwright_shell::{Command, GitCall};
 
 use super::git::{GitError, Repository};
 use crate::places::Places;
-use zones::Zones;
+pub use zones::Zones;
 
 /// What is already known while one action is judged, so that a thousand deletions ask git once.
 #[derive(Debug, Default)]

@@ -53,8 +53,17 @@ fn a_call_whose_result_is_missing_still_counts() {
 fn a_path_that_is_missing_or_no_transcript_is_named() {
     let project = Project::new();
     project.write("notes.json", "{\n\"a\": 1}");
-    insta::assert_snapshot!(project.hookwright(&["reach", "notes.json"]), @"");
-    insta::assert_snapshot!(project.hookwright(&["reach", "gone"]), @"");
+    insta::assert_snapshot!(project.hookwright(&["reach", "notes.json"]), @r"
+    exit 3
+    COULD NOT VERIFY
+      No transcripts were found. Name files or folders, or try --all-projects.
+      Could not read notes.json: it is not a transcript of a known agent.
+    ");
+    insta::assert_snapshot!(project.hookwright(&["reach", "gone"]), @r"
+    exit 1
+    --- stderr
+    error: cannot read gone: No such file or directory (os error 2)
+    ");
 }
 
 proptest! {

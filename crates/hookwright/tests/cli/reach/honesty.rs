@@ -14,6 +14,20 @@ fn the_state_of_git_is_unknown_whatever_it_is_today() {
 }
 
 #[test]
+fn a_loss_is_known_where_it_needs_no_look_at_git() {
+    let project = Project::new();
+    let write = json!({ "file_path": "/home/dev/project/a.rs", "content": "" });
+    let session =
+        Session::new("s").read("a.rs", 5).call("Write", write, json!({ "type": "update" }));
+    let session = session.shell("rm -rf /tmp/x ~/.cache/y").shell("rm a.rs");
+    session.shell("rm -rf ~").shell("git push -f").shell("git push origin :main").save(&project);
+    let tried = |when| counts(&reach(&project, &["past", "--when", when]), "when");
+    assert_eq!(tried("writes = '/**', loses_work = true"), [7, 1, 1]);
+    assert_eq!(tried("runs = 'git push -f', loses_work = true"), [7, 1, 0]);
+    assert_eq!(tried("pushes = 'main'"), [7, 1, 1]);
+}
+
+#[test]
 fn facts_that_the_transcript_holds_are_used() {
     let project = Project::new();
     let write = |path: &str| json!({ "file_path": path, "content": "" });
@@ -21,9 +35,10 @@ fn facts_that_the_transcript_holds_are_used() {
     let session = session.refused("Read", json!({ "file_path": "other.rs" }), "No.");
     let session = session.call("Write", write("new.sql"), json!({ "type": "create" }));
     let session = session.call("Write", write("old.sql"), json!({ "type": "update" }));
-    session.shell("touch any.sql").prompt("more").save(&project);
+    session.shell("touch any.sql").say("All green.").prompt("more").save(&project);
     let conditions = [
         ("lines_over = 500", [6, 1, 1]),
+        ("last_message = 'green'", [1, 1, 0]),
         ("writes = '*.sql', exists = true", [6, 1, 1]),
         ("runs = 'touch', branch = 'main'", [6, 1, 0]),
         ("prompt = '.', context_over = 40000", [2, 1, 0]),
@@ -69,7 +84,11 @@ fn nothing_is_run_or_written() {
 #[test]
 fn an_empty_window_is_not_a_pass() {
     let project = Project::new();
-    insta::assert_snapshot!(project.hookwright(&["reach"]), @"");
+    insta::assert_snapshot!(project.hookwright(&["reach"]), @r"
+    exit 3
+    COULD NOT VERIFY
+      No transcripts were found. Name files or folders, or try --all-projects.
+    ");
     Session::new("s").shell("make").save(&project);
     let done = project.hookwright(&["reach", "past", "--since", "2026-04-01", "--json"]);
     assert_eq!((done.code, &done.json()["verified"]), (3, &json!(false)));

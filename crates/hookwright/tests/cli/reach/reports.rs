@@ -82,7 +82,25 @@ fn a_rule_that_fires_all_the_time_is_called_out_unless_it_speaks_once() {
 #[test]
 fn mistakes_in_the_options_are_explained() {
     let project = Project::new();
-    insta::assert_snapshot!(project.hookwright(&["reach", "--when", "run = 'make'"]), @"");
-    insta::assert_snapshot!(project.hookwright(&["reach", "--rule", "git.force-posh"]), @"");
-    insta::assert_snapshot!(project.hookwright(&["reach", "--agent", "cursor"]), @"");
+    insta::assert_snapshot!(project.hookwright(&["reach", "--when", "run = 'make'"]), @r"
+    exit 1
+    --- stderr
+    error: unknown key `run`
+     --> --when:2:10
+      |
+    2 | when = { run = 'make' }
+      |          ^^^
+      |
+      = help: did you mean `runs`?
+    ");
+    insta::assert_snapshot!(project.hookwright(&["reach", "--rule", "git.force-posh"]), @r"
+    exit 1
+    --- stderr
+    error: there is no rule `git.force-posh`; did you mean `git.force-push`?
+    ");
+    insta::assert_snapshot!(project.hookwright(&["reach", "--agent", "cursor"]), @r"
+    exit 1
+    --- stderr
+    error: hookwright cannot read Cursor's history
+    ");
 }
