@@ -59,6 +59,7 @@ pub(super) static PROFILE: Profile = Profile {
         "PreSkillShellCommand",
     ],
     time_unit: TimeUnit::Seconds,
+    merges_twins: true,
     advice: &[(
         Some(Scope::Project),
         "It loads this file only when it is started in the project root.",

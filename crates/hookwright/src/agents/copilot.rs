@@ -54,6 +54,7 @@ pub(super) static PROFILE: Profile = Profile {
         "ErrorOccurred",
     ],
     time_unit: TimeUnit::Seconds,
+    merges_twins: false,
     advice: &[(
         Some(Scope::Project),
         "It loads this file only in a folder that you have told it to trust.",

@@ -46,6 +46,7 @@ pub(super) static PROFILE: Profile = Profile {
         "workspaceOpen",
     ],
     time_unit: TimeUnit::Seconds,
+    merges_twins: true,
     advice: &[
         (
             None,

@@ -30,6 +30,7 @@ pub(super) static PROFILE: Profile = Profile {
     narrow_events: &[],
     other_events: &["BeforeModel", "AfterModel", "BeforeToolSelection"],
     time_unit: TimeUnit::Milliseconds,
+    merges_twins: true,
     advice: &[
         (None, "It runs no hooks in a folder that you have not told it to trust."),
         (Some(Scope::Project), "It loads this file only when it is started in the project root."),

@@ -24,6 +24,8 @@ pub struct Profile {
     /// The other event names that its settings may hold.
     pub other_events: &'static [&'static str],
     pub time_unit: TimeUnit,
+    /// The same command in two of its files runs once.
+    pub merges_twins: bool,
     /// What the person must know or do after `install`, in one scope or in both.
     pub advice: &'static [(Option<Scope>, &'static str)],
     pub(super) folder: Folder,

@@ -31,9 +31,12 @@ pub fn run(Args { mut agents, options }: Args, global: &Global) -> anyhow::Resul
         let advice = row.agent.profile().advice.iter();
         let advice = advice.filter(|(scope, _)| scope.is_none_or(|scope| scope == options.scope));
         row.notes.extend(advice.map(|(_, text)| (*text).to_owned()));
-        row.notes.extend(registering::other_files(row.agent, options.scope, &places).map(|file| {
-            format!("It is registered in {file} too, so an event may be judged twice.")
-        }));
+        if !row.agent.profile().merges_twins {
+            let others = registering::other_files(row.agent, options.scope, &places);
+            let twice =
+                |file| format!("It is registered in {file} too, so each event is judged twice.");
+            row.notes.extend(others.map(twice));
+        }
     }
     report.finish(
         global,

@@ -14,6 +14,8 @@ mod harness;
 #[allow(dead_code, reason = "shared with the tests of the command line")]
 mod support;
 
+mod registrations;
+
 #[macro_use]
 mod scenario;
 

@@ -39,6 +39,7 @@ pub(super) static PROFILE: Profile = Profile {
     narrow_events: &[],
     other_events: &["Interrupt"],
     time_unit: TimeUnit::Seconds,
+    merges_twins: false,
     advice: &[
         (
             Some(Scope::Project),

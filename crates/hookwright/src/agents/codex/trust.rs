@@ -1,7 +1,7 @@
 //! Codex runs a hook only once the user's `config.toml` holds its hash, under a key made of the
 //! hook's file and position. So a new hook needs a record, and a hook that moves takes its along.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow};
 use hookwright_runtime::edit::{Hook, Position, TextFile};
@@ -91,7 +91,11 @@ pub struct Records {
 
 impl Records {
     pub fn open(places: &Places) -> anyhow::Result<Self> {
-        let file = TextFile::open(Agent::Codex.folder(places).join("config.toml"))?;
+        Self::at(Agent::Codex.folder(places).join("config.toml"))
+    }
+
+    pub fn at(path: PathBuf) -> anyhow::Result<Self> {
+        let file = TextFile::open(path)?;
         let text = file.text().trim_start_matches(BYTE_ORDER_MARK).replace("\r\n", "\n");
         let document = text.parse().map_err(|error: toml_edit::TomlError| {
             let line = text[..error.span().unwrap_or_default().start].matches('\n').count() + 1;

@@ -33,6 +33,7 @@ pub(super) static PROFILE: Profile = Profile {
     narrow_events: &[],
     other_events: &[],
     time_unit: TimeUnit::Milliseconds,
+    merges_twins: true,
     advice: &[],
     folder: Folder::Config("opencode"),
     sources: &[
@@ -106,6 +107,8 @@ fn read(mut fields: Fields) -> Option<Fields> {
             let arguments = input.take("args");
             set_call(&mut fields, &mut input, arguments);
             fields.set("is_error", output.take("metadata")["exit"].as_i64().map(|code| code != 0));
+            // An MCP tool has `content` in place of `output`.
+            output.rename("content", "output");
             fields.set("tool_response", output.take("output"));
         }
         "message.part.updated" => {
