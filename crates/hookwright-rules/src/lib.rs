@@ -9,6 +9,7 @@ pub mod format;
 pub mod packs;
 mod patterns;
 mod placeholders;
+pub mod recipes;
 mod rule_set;
 mod scene;
 pub mod secrets;

@@ -22,6 +22,8 @@ pub mod places;
 
 pub mod reach;
 
+pub mod recipes;
+
 pub mod rulebook;
 
 pub mod scratch;
