@@ -26,7 +26,7 @@ mod tests {
 
     #[test]
     fn times_ago_dates_and_instants_are_read() {
-        let hours_ago = |text| Timestamp::now().duration_since(parse(text).unwrap()).as_hours();
+        let hours_ago = |text| parse(text).unwrap().duration_until(Timestamp::now()).as_hours();
         assert_eq!(["90m", "36h", "2 hours ago"].map(hours_ago), [1, 36, 2]);
         assert!((335..=337).contains(&hours_ago("2w")));
         assert_eq!(local(parse("2027-01-31").unwrap()).to_string(), "2027-01-31T00:00:00");
