@@ -94,7 +94,8 @@ fn read(mut fields: Fields) -> Option<Fields> {
 
 /// The payload has no exit code. The transcript has it, in one of its last lines.
 fn command_failed(fields: &Fields) -> Option<bool> {
-    let call = memmem::Finder::new(fields.text("tool_use_id")?);
+    let quoted_id = format!("\"{}\"", fields.text("tool_use_id")?);
+    let call = memmem::Finder::new(&quoted_id);
     history::find_last(Path::new(fields.text("transcript_path")?), |line| {
         if call.find(line).is_none() {
             return memmem::find(line, br#""type":"turn_context""#).map(|_| false);
