@@ -22,7 +22,7 @@ RULE_KINDS = [
     'when.runs = "tool{n} deploy --force|-f"\nmust_fire = ["tool{n} deploy -f"]',
     'when.writes = "frozen{n}/**"\nmust_fire = [{{ write = "frozen{n}/a" }}]',
     "when.input.command = 'host{n}\\.example\\.com'\nmust_fire = [\"ssh host{n}.example.com\"]",
-    "when.content = 'legacy{n}\\('\nmust_fire = [{{ write = \"a\", content = \"legacy{n}()\" }}]",
+    'when.content = \'legacy{n}\\(\'\nmust_fire = [{{ write = "a", content = "legacy{n}()" }}]',
 ]
 
 
