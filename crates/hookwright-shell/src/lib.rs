@@ -13,7 +13,7 @@ mod paths;
 mod pattern;
 mod programs;
 mod shell;
-mod syntax;
+pub mod syntax;
 
 pub use analysis::{Access, AccessKind, Analysis, Command, Gap, Word};
 pub use git::GitCall;

@@ -10,6 +10,8 @@ mod commands;
 
 pub mod discovery;
 
+pub mod doctor;
+
 pub mod files;
 
 pub mod history;

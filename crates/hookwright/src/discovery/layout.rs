@@ -27,8 +27,7 @@ impl Discovery {
             }
         }
         let Some(hooks) = root.get("hooks") else { return };
-        // A manifest may name files of hooks instead, and those are sources of their own.
-        if !hooks.is_object() && !source.path.ends_with("plugin.json") {
+        if !hooks.is_object() {
             return self.wrong_shape(source, None, hooks, "an object of events");
         }
         let mut events: Vec<&Member> = Vec::new();
@@ -101,7 +100,10 @@ impl Discovery {
         if let Some(hooks) = group.get("hooks").filter(|hooks| !hooks.is_list()) {
             self.wrong_shape(source, Some(event), hooks, "a list of handlers");
         }
-        if let Some(matcher) = group.get("matcher").filter(|matcher| matcher.text().is_none()) {
+        let is_absent = |it: &Node| source.agent != Agent::Claude && it.to_json().is_null();
+        if let Some(matcher) =
+            group.get("matcher").filter(|it| it.text().is_none() && !is_absent(it))
+        {
             self.wrong_shape(source, Some(event), matcher, "a matcher string");
         }
         for (key, parked) in [("hooks", false), ("disabledHooks", true)] {

@@ -191,6 +191,22 @@ impl Discovery {
     }
 }
 
+impl Registration {
+    /// The JSON pointer of its item in the event's list: its group, or else the handler itself.
+    pub fn group_pointer(&self) -> String {
+        let event = self.event.replace('~', "~0").replace('/', "~1");
+        format!("/hooks/{event}/{}", self.position.group.unwrap_or(self.position.handler))
+    }
+
+    /// The JSON pointer of a handler that is not parked.
+    pub fn pointer(&self) -> String {
+        match self.position.group {
+            Some(_) => format!("{}/hooks/{}", self.group_pointer(), self.position.handler),
+            None => self.group_pointer(),
+        }
+    }
+}
+
 impl Source {
     /// Whether it is part of the project and meant to be committed.
     pub fn is_shared(&self) -> bool {

@@ -4,9 +4,10 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use hookwright_runtime::{Folders, plugins};
 use walkdir::WalkDir;
 
-use super::{Node, Source, SourceKind, json_of};
+use super::{Source, SourceKind};
 use crate::agents::{Agent, Scope, SettingsFile, Shape};
 use crate::places::Places;
 
@@ -49,30 +50,15 @@ fn claude_extras(places: &Places) -> Vec<Source> {
     let (user, project) = (Agent::Claude.folder(places), places.root.join(".claude"));
     sources.extend(frontmatter_files(Scope::User, &user));
     sources.extend(frontmatter_files(Scope::Project, &project));
-    for root in plugin_roots(places) {
-        let scope = if root.starts_with(&project) { Scope::Project } else { Scope::User };
-        let files = plugin_files(&root).into_iter();
+    let folders = Folders { claude: user, ..Folders::new(&places.root, &places.home) };
+    for plugin in plugins::discover(&folders) {
+        let scope = if plugin.in_project { Scope::Project } else { Scope::User };
+        let files = plugin.hook_files().into_iter();
         let files = files.map(|path| source(Agent::Claude, SourceKind::Plugin, scope, path));
-        let files = files.chain(frontmatter_files(scope, &root));
-        sources.extend(files.map(|file| Source { plugin_root: Some(root.clone()), ..file }));
+        let files = files.chain(frontmatter_files(scope, &plugin.root));
+        sources.extend(files.map(|file| Source { plugin_root: Some(plugin.root.clone()), ..file }));
     }
     sources
-}
-
-fn plugin_roots(places: &Places) -> Vec<PathBuf> {
-    let folders = [Agent::Claude.folder(places), places.root.join(".claude")];
-    let skills = folders.iter().flat_map(|folder| children(&folder.join("skills")));
-    skills.filter(|root| root.join(MANIFEST).is_file()).collect()
-}
-
-/// The usual file, the manifest, and the files that the manifest names.
-fn plugin_files(root: &Path) -> Vec<PathBuf> {
-    let mut files = vec![root.join("hooks/hooks.json"), root.join(MANIFEST)];
-    if let Some(named) = json_of(&root.join(MANIFEST)).as_ref().and_then(|it| it.get("hooks")) {
-        let paths = named.items().iter().chain([named]).filter_map(Node::text);
-        files.extend(paths.map(|path| root.join(path).components().collect()));
-    }
-    files
 }
 
 fn frontmatter_files(scope: Scope, folder: &Path) -> Vec<Source> {

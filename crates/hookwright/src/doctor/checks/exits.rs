@@ -1,0 +1,207 @@
+//! Refusals by exit code that do not reach the agent, or come where they cannot help.
+
+use crate::agents::Agent;
+use crate::doctor::hook::{self, Hook, is_refusal};
+use crate::doctor::protocol::Moment;
+use crate::doctor::script::{Act, Condition, Fate, Sink, Step, Value};
+use crate::doctor::{Code, Finding, mentions};
+
+/// How a refusal, a script's own failure and mere advice are usually worded.
+const REFUSING: &str = "block|not allowed|denied|deny|refus|forbid|prohibit|not permitted|off limits|\
+                        off-limits|protected|rejected|disallow|must not|never ";
+const FAILING: &str = "not found|not installed|missing|cannot write|cannot read|cannot open|could not|\
+                       couldn't|failed to|unable to|invalid json|usage|is required|unreadable";
+const ADVISING: &str = "warn|note:|notice|heads up|heads-up|remind|consider|tip:|hint|fyi|advis|\
+                        non-blocking|not block|not a block|never block|n't block|without blocking";
+
+pub fn check(hook: &Hook<'_>) -> Vec<Finding> {
+    let exits = hook.trace.with_history().filter(|(step, _)| matches!(step.act, Act::Exit(..)));
+    let findings = exits.filter_map(|(step, earlier)| {
+        let exit = Exit { hook, step, earlier };
+        exit.does_not_block().or_else(|| exit.swallowed()).or_else(|| exit.reason_lost())
+    });
+    let mut findings: Vec<_> = findings.collect();
+    findings.dedup_by_key(|finding| finding.code);
+    findings
+}
+
+struct Exit<'a> {
+    hook: &'a Hook<'a>,
+    step: &'a Step,
+    earlier: &'a [Step],
+}
+
+impl Exit<'_> {
+    /// What is printed on the way to it, the latest first.
+    fn prints(&self) -> impl Iterator<Item = (&Step, Sink, &Value)> {
+        self.earlier.iter().rev().filter(|it| it.goes_with(self.step)).filter_map(|it| {
+            match &it.act {
+                Act::Print(sink, value) => Some((it, *sink, value)),
+                _ => None,
+            }
+        })
+    }
+
+    /// The text that its own branch prints.
+    fn message(&self) -> String {
+        let own = self.prints().filter(|(it, ..)| self.step.leads_to(it));
+        own.map(|(.., value)| value.spelt()).collect::<Vec<_>>().join("\n")
+    }
+
+    fn has_json_refusal(&self) -> bool {
+        self.prints().any(|(step, ..)| is_refusal(step))
+    }
+
+    fn does_not_block(&self) -> Option<Finding> {
+        let (hook, step) = (self.hook, self.step);
+        let code = step.exit_code().filter(|&code| code != 0 && !hook.blocks_with(code))?;
+        let is_obeyed =
+            self.has_json_refusal() && (hook.is_claude() || hook.agent == Agent::Gemini);
+        if !hook.moment.is_gate() || is_obeyed || step.stands_in(|it| it == Condition::Rescue) {
+            return None;
+        }
+        let message = self.message();
+        let is_guard = if mentions(&message, ADVISING) {
+            false
+        } else if mentions(&message, REFUSING) || self.has_json_refusal() {
+            !mentions(&message, FAILING) || step.stands_in(|it| it == Condition::Matched)
+        } else {
+            let last = step.branches.iter().rfind(|branch| branch.condition != Condition::Routine);
+            last.is_some_and(|branch| branch.condition.is_on_event())
+                && !hook.trace.steps.iter().any(|it| it.exit_code() == Some(2))
+                && !mentions(&message, FAILING)
+                && !mentions(&hook.trace.text, ADVISING)
+        };
+        is_guard.then(|| {
+            hook.finding_at(Code::ExitDoesNotBlock, &step.at)
+                .says(format!(
+                    "This refuses with exit {code}, which {} takes as a failed hook, so {}.",
+                    hook.reader(),
+                    hook.moment.unblocked()
+                ))
+                .fix("Exit with 2, and write the reason to stderr.")
+        })
+    }
+
+    fn swallowed(&self) -> Option<Finding> {
+        let hook = self.hook;
+        let is_lost = match self.step.act {
+            Act::Exit(Some(2), Fate::Swallowed) => true,
+            Act::Exit(Some(2), Fate::Becomes(code)) => !hook.blocks_with(code),
+            _ => false,
+        };
+        let at = if self.step.at.file.is_some()
+            && mentions(hook.entry.handler.command()?, "|| |; |tee ")
+        {
+            &Default::default()
+        } else {
+            &self.step.at
+        };
+        (is_lost && hook.moment.is_gate() && !self.has_json_refusal()).then(|| {
+            hook.finding_at(Code::ExitSwallowed, at)
+                .says(format!("The guard exits with 2, but a pipe, a later command or `||` replaces that status, so {}.", hook.moment.unblocked()))
+                .fix("Let the guard's status be the hook's: run it last and outside any pipe, or add `|| exit $?`.")
+        })
+    }
+
+    fn reason_lost(&self) -> Option<Finding> {
+        let hook = self.hook;
+        let reads_stderr = matches!(hook.agent, Agent::Claude | Agent::Codex | Agent::Gemini);
+        let is_told = self.prints().any(|(_, sink, _)| {
+            sink == Sink::Stderr || sink == Sink::Stdout && hook.agent == Agent::Gemini
+        });
+        let has_json = self.has_json_refusal() && hook.agent != Agent::Codex;
+        if self.step.exit_code() != Some(2)
+            || !reads_stderr
+            || !hook.can_block()
+            || is_told
+            || has_json
+        {
+            return None;
+        }
+        let own = self.prints().filter(|(it, ..)| self.step.leads_to(it)).map(|(_, sink, _)| sink);
+        let may_speak = !hook.trace.gaps.is_empty()
+            || self.earlier.iter().any(|it| matches!(it.act, Act::Run(_)));
+        let cause = match own.min_by_key(|sink| *sink != Sink::Stdout) {
+            Some(Sink::Stdout) => "The reason goes to stdout, but exit 2 passes on only stderr.",
+            Some(Sink::Discarded) => "The reason is thrown away with stderr.",
+            _ if may_speak || hook.agent == Agent::Claude => return None,
+            _ => "This exits with 2 and gives no reason.",
+        };
+        let effect = match hook.agent {
+            Agent::Claude => {
+                "The model is stopped without being told why, and tries again blindly.".into()
+            }
+            _ => format!(
+                "{} then ignores the refusal, and {}.",
+                hook.reader(),
+                hook.moment.unblocked()
+            ),
+        };
+        let finding =
+            hook.finding_at(Code::ReasonLost, &self.step.at).says(format!("{cause} {effect}"));
+        Some(
+            finding.fix("Write the reason to stderr: `>&2`, `file=sys.stderr` or `console.error`."),
+        )
+    }
+}
+
+/// A guard that is registered where no refusal can take effect.
+pub fn placement(hook: &Hook<'_>) -> Option<Finding> {
+    detached(hook).or_else(|| too_late(hook))
+}
+
+fn detached(hook: &Hook<'_>) -> Option<Finding> {
+    let handler = &hook.entry.handler;
+    let is_async = handler.flag("async") == Some(true) && handler.flag("asyncRewake") != Some(true)
+        || hook.is_waibee() && handler.is_detached();
+    let fix = if hook.trace.has(|act| *act == Act::Exit(Some(2), Fate::Detached)) {
+        "Remove the `&`."
+    } else if is_async && hook.refusals().next().is_some() {
+        "Remove `async`."
+    } else {
+        return None;
+    };
+    let message = format!(
+        "`{}` refuses, but it runs in the background and nothing waits for it, so {}.",
+        hook::name(hook.entry),
+        hook.moment.unblocked()
+    );
+    hook.moment.is_gate().then(|| hook.finding(Code::DetachedGuard).says(message).fix(fix))
+}
+
+fn too_late(hook: &Hook<'_>) -> Option<Finding> {
+    let (name, event) = (hook::name(hook.entry), &hook.entry.event);
+    let refusal =
+        hook.trace.with_history().find(|(step, _)| is_refusal(step)).filter(|_| !hook.is_shared)?;
+    let message =
+        Exit { hook, step: refusal.0, earlier: refusal.1 }.message() + &reason_of(refusal.0);
+    let before = hook.agent.native_event(hookwright_rules::Event::PreToolUse)?.name;
+    let finding = hook.finding(Code::GuardTooLate);
+    if hook.moment == Moment::AfterTool {
+        // A check of what the tool did looks at the files or the result. A guard needs neither.
+        let looks = hook.trace.has(|act| matches!(act, Act::Run(_) | Act::ReadFile))
+            || hook
+                .trace
+                .fields()
+                .any(|(_, path)| path[0] == hook.spelling.result || path[0] == "error");
+        let seems_guard = mentions(&message, REFUSING)
+            || mentions(&name, "block|protect|guard|deny|prevent|no-|no_");
+        return (seems_guard && !looks && hook.trace.gaps.is_empty()).then(|| {
+            finding
+                .says(format!("`{name}` refuses on {event}, when the tool has already run. It prevents nothing."))
+                .fix(format!("Register it for {before}."))
+        });
+    }
+    let is_meant = hook.moment == Moment::Permission || mentions(&message, REFUSING);
+    (hook.is_claude() && !hook.can_block() && refusal.0.exit_code() == Some(2) && is_meant).then(|| {
+        finding
+            .says(format!("`{name}` refuses with exit 2, which blocks nothing on {event}."))
+            .fix(format!("Register it for an event that can be blocked, such as {before} or UserPromptSubmit."))
+    })
+}
+
+fn reason_of(refusal: &Step) -> String {
+    let Act::Print(_, Value::Object(answer)) = &refusal.act else { return String::new() };
+    answer.get("reason").map(Value::spelt).unwrap_or_default()
+}

@@ -1,0 +1,283 @@
+//! Starting a program: whether it can be, and which script it would read.
+
+use std::fs;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use super::code::{self, Language};
+use super::shell;
+use super::trace::{Act, Fate, Launch, Spot, Stumble};
+use super::tracer::{Input, Reader, Tracer};
+use super::value::{HOLE, Value};
+use crate::agents::find_program;
+
+const MAX_SCRIPT: u64 = 512 << 10;
+
+/// Programs that start the command in their arguments.
+const WRAPPERS: [&str; 5] = ["env", "timeout", "nohup", "nice", "stdbuf"];
+/// Programs that run a script in its own language, after `run` or not.
+const RUNNERS: [&str; 9] =
+    ["uv", "poetry", "pipenv", "bun", "deno", "npx", "bunx", "tsx", "ts-node"];
+
+/// A word of a command, after expansion.
+#[derive(Debug, Clone, Default)]
+pub struct Word {
+    pub value: Value,
+    pub written: String,
+    /// The variables in it that the shell splits, each with whether its value has a blank.
+    pub unquoted: Vec<(String, bool)>,
+    /// The variables in it that have no value and no default.
+    pub unset: Vec<String>,
+    /// The line on which it starts.
+    pub line: usize,
+}
+
+impl Word {
+    pub fn plain(text: &str) -> Self {
+        Self { value: Value::text(text), written: text.into(), ..Self::default() }
+    }
+
+    /// Its text, or the empty string if some of it is not known.
+    pub fn text(&self) -> &str {
+        self.value.known().unwrap_or_default()
+    }
+
+    pub fn is_flag(&self) -> bool {
+        self.text().starts_with('-')
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Shell,
+    Code(Language),
+    Other,
+}
+
+impl Kind {
+    fn of_interpreter(name: &str) -> Option<Self> {
+        Some(match name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.') {
+            "sh" | "bash" | "dash" | "zsh" | "ksh" => Self::Shell,
+            "python" => Self::Code(Language::Python),
+            "node" | "nodejs" => Self::Code(Language::JavaScript),
+            "ruby" | "perl" | "php" | "lua" | "pwsh" | "fish" => Self::Other,
+            _ => return None,
+        })
+    }
+
+    fn of_extension(path: &str) -> Option<Self> {
+        match path.rsplit_once('.')?.1 {
+            "py" => Some(Self::Code(Language::Python)),
+            "js" | "mjs" | "cjs" | "ts" | "mts" => Some(Self::Code(Language::JavaScript)),
+            _ => None,
+        }
+    }
+
+    /// The options that take the program's text.
+    fn inline_flags(self) -> &'static [&'static str] {
+        match self {
+            Self::Shell => &["-c", "-lc", "-ec", "-euc"],
+            Self::Code(Language::Python) => &["-c"],
+            _ => &["-e", "--eval", "-ne", "-r", "-Command"],
+        }
+    }
+}
+
+fn base_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// Follows a command that is not built into the shell.
+pub fn start(tracer: &mut Tracer<'_>, words: &[Word], fate: Fate) -> Value {
+    let Some((program, arguments)) = words.split_first() else { return Value::Unknown };
+    let name = base_name(program.text());
+    tracer.child(fate, |tracer| {
+        let is_path = program.value.spelt().contains('/');
+        let path = if is_path { locate(tracer, program, None) } else { None };
+        if let Some(path) = path.as_ref().filter(|path| find_program(path).is_none()) {
+            tracer.stumble(Stumble::NotExecutable(path.clone()), fate);
+        } else if !is_path {
+            find_on_path(tracer, program);
+        }
+        if let Some(kind) = Kind::of_interpreter(name) {
+            interpret(tracer, name, kind, arguments);
+        } else if WRAPPERS.contains(&name) {
+            unwrap(tracer, arguments, fate);
+        } else if let Some((at, kind)) = script_of_runner(name, arguments) {
+            interpret(tracer, name, kind, &arguments[at..]);
+        } else if let Some(path) = path {
+            execute(tracer, &path, arguments);
+        } else {
+            tracer.record(Act::Run(program.written.clone()));
+        }
+        Value::Unknown
+    })
+}
+
+pub fn find_on_path(tracer: &mut Tracer<'_>, program: &Word) {
+    let name = program.text();
+    let knows_path = !tracer.variables.contains_key("PATH");
+    let is_expected = tracer.looked_for.iter().any(|it| it == name);
+    if knows_path && !is_expected && !name.is_empty() && find_program(name.as_ref()).is_none() {
+        tracer.stumble(Stumble::MissingProgram(name.into()), tracer.exit_fate);
+    }
+}
+
+fn unwrap(tracer: &mut Tracer<'_>, arguments: &[Word], fate: Fate) {
+    for (at, word) in arguments.iter().enumerate() {
+        let spelt = word.value.spelt();
+        let is_option =
+            spelt.starts_with(|c: char| c == '-' || c.is_ascii_digit() || c.is_uppercase());
+        if let Some((name, _)) = spelt.split_once('=') {
+            tracer.variables.insert(name.into(), Value::Unknown);
+        } else if !is_option {
+            start(tracer, &arguments[at..], fate);
+            return;
+        }
+    }
+}
+
+/// In `npx prettier a.js` the script is data, so it counts only where a runner's own words end.
+fn script_of_runner(name: &str, arguments: &[Word]) -> Option<(usize, Kind)> {
+    let is_own = |word: &Word| {
+        let text = word.text();
+        word.is_flag()
+            || text == "run"
+            || RUNNERS.contains(&text)
+            || Kind::of_interpreter(text).is_some()
+    };
+    let at = arguments.iter().position(|word| !is_own(word)).filter(|_| RUNNERS.contains(&name))?;
+    Some((at, Kind::of_extension(&arguments[at].value.spelt())?))
+}
+
+/// The file that `word` names, if it is known and there.
+pub fn locate(tracer: &mut Tracer<'_>, word: &Word, interpreter: Option<&str>) -> Option<PathBuf> {
+    let fate = tracer.exit_fate;
+    note_splitting(tracer, word);
+    if let Some(name) = word.unset.first().filter(|_| word.value.spelt().starts_with(HOLE)) {
+        tracer.stumble(Stumble::UnsetInPath(name.clone()), fate);
+    }
+    let Some(path) = word.value.known().and_then(|text| resolve(tracer, text)) else {
+        tracer.gap(format!("{} could not be located", word.written));
+        return None;
+    };
+    if !path.is_file() {
+        let missing = Stumble::MissingScript { path, interpreter: interpreter.map(str::to_owned) };
+        if word.text().starts_with(['~', '$']) {
+            tracer.stumble(Stumble::Unexpanded(word.text().into()), fate);
+        } else if !tracer.looked_for.iter().any(|it| it == word.text()) {
+            tracer.stumble(missing, fate);
+        }
+        return None;
+    }
+    let follows_agent = tracer.moved_to.is_none() && tracer.surroundings.cwd_varies;
+    if follows_agent && Path::new(word.text()).is_relative() {
+        tracer.stumble(Stumble::Relative(word.written.clone()), fate);
+    }
+    Some(path)
+}
+
+pub fn resolve(tracer: &Tracer<'_>, path: &str) -> Option<PathBuf> {
+    let cwd = if path.starts_with('/') { Path::new("/") } else { tracer.cwd()? };
+    Some(cwd.join(path).components().collect())
+}
+
+pub fn note_splitting(tracer: &mut Tracer<'_>, word: &Word) {
+    for (variable, splits_here) in word.unquoted.iter().cloned() {
+        let unquoted = Stumble::Unquoted { word: word.written.clone(), variable, splits_here };
+        tracer.stumble(unquoted, tracer.exit_fate);
+    }
+}
+
+/// The text of a script. A compiled program, or a very large script, has none.
+pub fn read(tracer: &mut Tracer<'_>, path: &Path) -> Option<String> {
+    let mut bytes = Vec::new();
+    let size = fs::File::open(path).and_then(|file| file.take(MAX_SCRIPT).read_to_end(&mut bytes));
+    if !size.is_ok_and(|size| (size as u64) < MAX_SCRIPT) || bytes.contains(&0) {
+        tracer.record(Act::Run(path.display().to_string()));
+        return None;
+    }
+    let text = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned();
+    tracer.trace.text.extend(["\n", &text]);
+    tracer.at = Spot { file: Some(path.into()), line: 1 };
+    Some(text)
+}
+
+fn interpret(tracer: &mut Tracer<'_>, name: &str, kind: Kind, arguments: &[Word]) {
+    let is_inline = |word: &Word| kind.inline_flags().contains(&word.text());
+    let first = arguments.iter().enumerate().position(|(at, word)| {
+        let is_value = at > 0
+            && arguments[at - 1].text().ends_with(['o', 'W', 'X'])
+            && arguments[at - 1].is_flag();
+        is_inline(word) || ["-", "-m"].contains(&word.text()) || !(word.is_flag() || is_value)
+    });
+    match &arguments[first.unwrap_or(arguments.len())..] {
+        [flag, code, rest @ ..] if is_inline(flag) => {
+            tracer.at.line = code.line;
+            follow(tracer, name, kind, &code.value.spelt(), rest);
+        }
+        [flag, ..] if flag.text() == "-m" => tracer.record(Act::Run(name.into())),
+        [script, rest @ ..] if script.text() != "-" => {
+            let source = locate(tracer, script, Some(name)).and_then(|path| read(tracer, &path));
+            source.inspect(|source| follow(tracer, name, kind, source, rest));
+        }
+        rest => match std::mem::replace(&mut tracer.streams.input, Input::OwnSource) {
+            Input::Piped(Value::Text(code)) => {
+                tracer.at.line += 1;
+                follow(tracer, name, kind, &code, rest.get(1..).unwrap_or_default());
+            }
+            _ => tracer.record(Act::Run(name.into())),
+        },
+    }
+}
+
+/// Follows a file that is started directly, by way of its `#!` line.
+fn execute(tracer: &mut Tracer<'_>, path: &Path, arguments: &[Word]) {
+    let Some(source) = read(tracer, path) else { return };
+    let first_line = source.split('\n').next().unwrap_or_default();
+    let mut words = first_line.strip_prefix("#!").unwrap_or("sh").split_whitespace();
+    let interpreter = match words.next().unwrap_or("sh") {
+        env if base_name(env) == "env" => words.find(|word| !word.starts_with('-')).unwrap_or(env),
+        direct => direct,
+    };
+    let name = base_name(interpreter);
+    let by_extension = || Kind::of_extension(&path.to_string_lossy());
+    let kind = Kind::of_interpreter(name).or_else(by_extension).unwrap_or(Kind::Other);
+    if find_program(interpreter.as_ref()).is_none() {
+        let (script, interpreter) = (path.into(), interpreter.into());
+        tracer.stumble(Stumble::MissingInterpreter { script, interpreter }, tracer.exit_fate);
+    } else if first_line.starts_with("#!") && first_line.ends_with('\r') {
+        tracer.stumble(Stumble::CarriageReturns(path.into()), tracer.exit_fate);
+    }
+    follow(tracer, name, kind, &source, arguments);
+}
+
+fn follow(tracer: &mut Tracer<'_>, name: &str, kind: Kind, source: &str, arguments: &[Word]) {
+    let file = tracer.at.file.clone();
+    let shown =
+        file.as_ref().and_then(|it| it.file_name()).map(|it| it.to_string_lossy().into_owned());
+    let shown = shown.unwrap_or(format!("its {name} code"));
+    let arguments: Vec<_> = arguments.iter().map(|word| word.value.clone()).collect();
+    if file.is_some() {
+        let is_own = |name: &&String| tracer.surroundings.variables.iter().all(|it| it.0 != **name);
+        let own = tracer.variables.keys().filter(is_own).filter(|name| *name != "?");
+        let mut variables: Vec<_> =
+            own.map(|name| format!("{name}={}", tracer.variables[name].spelt())).collect();
+        variables.sort();
+        let launch = Launch { source: source.into(), arguments: arguments.clone(), variables };
+        tracer.trace.launches.push(launch);
+    }
+    match (kind, file) {
+        (Kind::Shell, Some(file)) if source.contains("\r\n") => {
+            tracer.stumble(Stumble::CarriageReturns(file), tracer.exit_fate);
+            shell::follow(tracer, name, &source.replace("\r\n", "\n"), &arguments);
+        }
+        (Kind::Shell, _) => shell::follow(tracer, name, source, &arguments),
+        (Kind::Code(language), _) => {
+            if let Err(line) = code::follow(tracer, language, source, &arguments) {
+                tracer.gap(format!("line {line} of {shown} could not be understood"));
+            }
+        }
+        (Kind::Other, _) => tracer.gap(format!("{shown} is not shell, Python or JavaScript")),
+    }
+}

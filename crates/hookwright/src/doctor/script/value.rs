@@ -1,0 +1,307 @@
+//! What is known about a value without running the script.
+
+/// Stands in a [`Value::Text`] for a part that is not known.
+pub const HOLE: char = '\u{fffc}';
+
+/// Values with more parts than this are forgotten, which bounds the work on any script.
+const MAX_PARTS: usize = 400;
+const MAX_TEXT: usize = 64 << 10;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub enum Value {
+    #[default]
+    Unknown,
+    /// Worked out from the event in some way.
+    Derived,
+    /// True or filled when the event fits one of the script's patterns.
+    Match,
+    /// The field of the event at this path. The empty path is all of it, as text or parsed.
+    Event(Vec<String>),
+    /// No output at all, or JavaScript's `undefined`.
+    Nothing,
+    Null,
+    Bool(bool),
+    Number(i64),
+    Text(String),
+    Object(Object),
+    /// One of two, depending on a condition.
+    Either(Box<Either>),
+    /// A name that the script did not define, such as `sys.stdin`.
+    Outside(String),
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Object {
+    pub members: Vec<(String, Value)>,
+    /// It may have more members than these.
+    pub open: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Either {
+    pub condition: Condition,
+    pub then: Value,
+    pub otherwise: Value,
+}
+
+/// What a branch depends on.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Condition {
+    /// The event fits a pattern.
+    Matched,
+    /// It does not.
+    Unmatched,
+    /// Something else about the event.
+    Tested,
+    /// Nothing that tells one ordinary call from another: a loop, or that a field is there.
+    Routine,
+    /// The script itself failed.
+    Rescue,
+    Other,
+}
+
+impl Condition {
+    pub fn opposite(self) -> Self {
+        if self == Self::Matched { Self::Unmatched } else { self }
+    }
+
+    pub fn is_on_event(self) -> bool {
+        matches!(self, Self::Matched | Self::Unmatched | Self::Tested)
+    }
+}
+
+impl Value {
+    pub fn text(text: &str) -> Self {
+        Self::Text(text.into())
+    }
+
+    pub fn whole_event() -> Self {
+        Self::Event(Vec::new())
+    }
+
+    pub fn is_whole_event(&self) -> bool {
+        matches!(self, Self::Event(path) if path.is_empty())
+    }
+
+    pub fn either(condition: Condition, then: Self, otherwise: Self) -> Self {
+        if then == otherwise {
+            return then;
+        }
+        Self::Either(Box::new(Either { condition, then, otherwise })).bounded()
+    }
+
+    /// `self or fallback`. A field of the event stays that field.
+    pub fn or(self, fallback: Self) -> Self {
+        match (self.truth(), &self, &fallback) {
+            (Some(true), ..) => self,
+            (Some(false), ..) => fallback,
+            (None, Self::Event(_), _) => self,
+            (None, Self::Match, _) | (None, _, Self::Match) => Self::Match,
+            _ => Self::either(self.condition(), self, fallback),
+        }
+    }
+
+    /// Text made of `parts`. One part alone keeps what it is.
+    pub fn joined(mut parts: Vec<Self>) -> Self {
+        parts.retain(|part| !matches!(part, Self::Text(text) if text.is_empty()));
+        if parts.iter().filter(|part| !part.is_blank()).count() == 1
+            && let Some(at) = parts.iter().position(|part| !part.is_blank() && !part.is_plain())
+        {
+            return parts.swap_remove(at);
+        }
+        Self::Text(parts.iter().map(Self::spelt).collect()).bounded()
+    }
+
+    /// `template` with each of its holes filled by one of `values`.
+    pub fn filled(template: &str, values: Vec<Self>) -> Self {
+        let mut values = values.into_iter();
+        let parts = template.split(HOLE).flat_map(|text| [Some(Self::text(text)), values.next()]);
+        Self::joined(parts.flatten().collect())
+    }
+
+    /// What `printf` makes of `format` and `values`.
+    pub fn formatted(format: &str, values: Vec<Self>) -> Self {
+        let holes = ["%s", "%d", "%b", "%q"].iter();
+        let template = holes.fold(format.replace("\\n", "\n"), |text, hole| {
+            text.replace(hole, HOLE.encode_utf8(&mut [0; 4]))
+        });
+        let missing = std::iter::repeat_n(Self::Unknown, template.matches(HOLE).count());
+        let values = values.into_iter().chain(missing.clone()).take(missing.len());
+        Self::filled(&template, values.collect())
+    }
+
+    /// The result of an operation on `operands` about which nothing else is known.
+    pub fn from_operands<'a>(operands: impl IntoIterator<Item = &'a Self>) -> Self {
+        if operands.into_iter().any(Self::is_from_event) { Self::Derived } else { Self::Unknown }
+    }
+
+    pub fn bounded(self) -> Self {
+        let too_long = matches!(&self, Self::Text(text) if text.len() > MAX_TEXT);
+        if too_long || self.parts() > MAX_PARTS { Self::from_operands([&self]) } else { self }
+    }
+
+    fn parts(&self) -> usize {
+        1 + match self {
+            Self::Object(object) => object.members.iter().map(|(_, value)| value.parts()).sum(),
+            Self::Either(either) => either.then.parts() + either.otherwise.parts(),
+            _ => 0,
+        }
+    }
+
+    fn is_blank(&self) -> bool {
+        matches!(self, Self::Text(text) if text.trim().is_empty())
+    }
+
+    fn is_plain(&self) -> bool {
+        matches!(self, Self::Text(_) | Self::Number(_))
+    }
+
+    /// As text, with a [`HOLE`] for what is not known.
+    pub fn spelt(&self) -> String {
+        match self {
+            Self::Text(text) => text.clone(),
+            Self::Number(number) => number.to_string(),
+            _ => HOLE.into(),
+        }
+    }
+
+    /// The text, if all of it is known.
+    pub fn known(&self) -> Option<&str> {
+        if let Self::Text(text) = self { (!text.contains(HOLE)).then_some(text) } else { None }
+    }
+
+    /// Each value that this one may be.
+    pub fn options(&self) -> Vec<&Self> {
+        match self {
+            Self::Either(either) => [either.then.options(), either.otherwise.options()].concat(),
+            _ => vec![self],
+        }
+    }
+
+    pub fn may_be(&self, text: &str) -> bool {
+        self.options().iter().any(|option| option.known() == Some(text))
+    }
+
+    /// What it is for an event that fits none of the script's patterns.
+    pub fn when_unmatched(&self) -> &Self {
+        match self {
+            Self::Either(it) if it.condition == Condition::Matched => it.otherwise.when_unmatched(),
+            _ => self,
+        }
+    }
+
+    pub fn is_from_event(&self) -> bool {
+        match self {
+            Self::Derived | Self::Match | Self::Event(_) => true,
+            Self::Either(it) => {
+                it.condition.is_on_event()
+                    || it.then.is_from_event()
+                    || it.otherwise.is_from_event()
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether it counts as true, if that is the same on every run.
+    pub fn truth(&self) -> Option<bool> {
+        match self {
+            Self::Nothing | Self::Null => Some(false),
+            Self::Bool(flag) => Some(*flag),
+            Self::Number(number) => Some(*number != 0),
+            Self::Text(text) if text.chars().any(|c| c != HOLE) => Some(true),
+            Self::Text(text) if text.is_empty() => Some(false),
+            _ => None,
+        }
+    }
+
+    /// What a branch that tests this value depends on.
+    pub fn condition(&self) -> Condition {
+        match self {
+            Self::Match => Condition::Matched,
+            Self::Event(_) => Condition::Routine,
+            Self::Either(it)
+                if it.condition == Condition::Matched
+                    && self.when_unmatched().truth() == Some(false) =>
+            {
+                Condition::Matched
+            }
+            _ if self.is_from_event() => Condition::Tested,
+            _ => Condition::Other,
+        }
+    }
+
+    pub fn negated(&self) -> Self {
+        match (self.truth(), self) {
+            (Some(truth), _) => Self::Bool(!truth),
+            (None, Self::Event(_)) => self.clone(),
+            _ => Self::from_operands([self]),
+        }
+    }
+
+    /// `self && other`, as a condition.
+    pub fn and(self, other: Self) -> Self {
+        match (self.truth(), self.condition(), other.condition()) {
+            (Some(true), ..) => other,
+            (Some(false), ..) => self,
+            (None, Condition::Matched, _) | (None, _, Condition::Matched) => Self::Match,
+            (None, Condition::Routine, _) => other,
+            _ => Self::from_operands([&self, &other]),
+        }
+    }
+
+    /// The result of testing whether `self` equals, holds or fits `other`.
+    pub fn compared(&self, other: &Self) -> Self {
+        let is_tool = |value: &Self| matches!(value, Self::Event(path) if path == &["tool_name"]);
+        let is_direct = |value: &Self| value.is_from_event() && !matches!(value, Self::Either(_));
+        if is_tool(self) && other.known() == Some("Bash") {
+            self.clone()
+        } else if is_direct(self) || is_direct(other) {
+            Self::Match
+        } else {
+            Self::from_operands([self, other])
+        }
+    }
+
+    /// The result of `self == other`.
+    pub fn equals(&self, other: &Self) -> Self {
+        let is_fixed = |value: &Self| value.truth().is_some() && !value.spelt().contains(HOLE);
+        match (self, other) {
+            (Self::Null | Self::Nothing, Self::Null | Self::Nothing) => Self::Bool(true),
+            (_, Self::Null | Self::Nothing) if is_fixed(self) => Self::Bool(false),
+            (_, Self::Null | Self::Nothing | Self::Bool(false) | Self::Number(0))
+                if !is_fixed(self) =>
+            {
+                self.negated()
+            }
+            _ if is_fixed(self) && is_fixed(other) => Self::Bool(self.spelt() == other.spelt()),
+            (_, Self::Text(text)) if text.is_empty() => self.negated(),
+            _ => self.compared(other),
+        }
+    }
+}
+
+impl Object {
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        self.members.iter().find(|(name, _)| name == key).map(|(_, value)| value)
+    }
+
+    pub fn set(&mut self, key: &str, value: Value) {
+        self.members.retain(|(name, _)| name != key);
+        self.members.push((key.into(), value));
+    }
+
+    /// Like [`set`](Self::set), with a key that may not be known.
+    pub fn insert(&mut self, key: &Value, value: Value) {
+        match key.known() {
+            Some(key) => self.set(key, value),
+            None => self.open = true,
+        }
+    }
+
+    /// Takes in the members of `other`, as `{...other}` does.
+    pub fn spread(&mut self, other: Value) {
+        let Value::Object(other) = other else { return self.open = true };
+        self.open |= other.open;
+        other.members.into_iter().for_each(|(key, value)| self.set(&key, value));
+    }
+}
