@@ -20,6 +20,8 @@ pub mod journal;
 
 pub mod judge;
 
+pub mod manager;
+
 pub mod places;
 
 pub mod reach;

@@ -139,6 +139,9 @@ impl Records {
                 true => record.remove("enabled"),
                 false => record.insert("enabled", toml_edit::value(false)),
             };
+            if record.is_empty() {
+                self.state()?.remove(&entry.key());
+            }
             self.edited = true;
         }
         Ok(())

@@ -1,0 +1,141 @@
+//! One hook or rule, as every face shows it. Its JSON form is a contract.
+
+use std::path::PathBuf;
+
+use hookwright_rules::Verdict;
+use hookwright_runtime::edit::HookId;
+use jiff::Timestamp;
+use serde::Serialize;
+
+use super::Change;
+use crate::agents::Agent;
+use crate::discovery::{Registration, Source};
+use crate::terminal::shortened;
+
+#[derive(Debug, Clone, Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Row {
+    pub id: String,
+    /// The heading that it stands under.
+    pub group: String,
+    pub agent: Option<Agent>,
+    /// Several are joined by commas.
+    pub event: String,
+    pub matcher: Option<String>,
+    pub command: Option<String>,
+    pub verdict: Option<Verdict>,
+    /// What a hook runs, or why a rule exists.
+    pub summary: String,
+    #[serde(rename = "async")]
+    pub is_detached: bool,
+    /// `None` for a built-in rule.
+    pub file: Option<String>,
+    pub line: Option<usize>,
+    pub enabled: bool,
+    pub state: State,
+    /// Why it cannot be switched.
+    pub read_only: Option<String>,
+    /// Why it cannot be deleted.
+    pub undeletable: Option<String>,
+    pub last_fired: Option<Timestamp>,
+    /// Agents do not say when they run a hook. This is when hookwright last saw a matching event.
+    pub last_due: Option<Timestamp>,
+    /// Further labels, each with its text.
+    pub details: Vec<(String, String)>,
+    #[serde(skip)]
+    pub(super) target: Target,
+    /// One, or all of hookwright's own in a file, or all the callbacks of a plugin.
+    #[serde(skip)]
+    pub(super) entries: Vec<Registration>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum State {
+    #[default]
+    On,
+    Off,
+    /// Switched on, and skipped all the same.
+    Untrusted,
+}
+
+/// What a change to a row acts on.
+#[derive(Debug, Clone, Default)]
+pub(super) enum Target {
+    #[default]
+    None,
+    Hooks {
+        source: Source,
+        ids: Vec<HookId>,
+    },
+    /// A hook in a `config.toml`, for which Codex has a switch of its own.
+    CodexSwitch(Box<Registration>),
+    Rule {
+        name: String,
+        file: Option<PathBuf>,
+    },
+}
+
+impl State {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::On => "on",
+            Self::Off => "off",
+            Self::Untrusted => "untrusted",
+        }
+    }
+}
+
+impl Row {
+    pub(super) fn in_state(self, state: State) -> Self {
+        Self { state, enabled: state != State::Off, ..self }
+    }
+
+    pub(super) fn is_ours(&self) -> bool {
+        self.entries.first().is_some_and(|entry| entry.ours.is_some())
+    }
+
+    /// Why `change` cannot be made.
+    pub fn refusal(&self, change: Change) -> Option<&str> {
+        if change == Change::Remove { &self.undeletable } else { &self.read_only }.as_deref()
+    }
+
+    /// The change that its switch makes.
+    pub fn toggle(&self) -> Change {
+        if self.enabled { Change::Disable } else { Change::Enable }
+    }
+
+    /// For use in a sentence.
+    pub fn name(&self) -> String {
+        match self.verdict {
+            Some(_) => format!("the rule `{}`", self.id),
+            None if self.is_ours() => "hookwright's own hooks".to_owned(),
+            None => format!("`{}`", shortened(&self.summary, 36)),
+        }
+    }
+
+    pub fn place(&self) -> &str {
+        self.file.as_deref().unwrap_or("the built-in packs")
+    }
+
+    /// The event, or how many there are.
+    pub fn short_event(&self) -> String {
+        match self.event.split(", ").count() {
+            1 => self.event.clone(),
+            events => format!("{events} events"),
+        }
+    }
+
+    /// A rule's verdict, or a hook's matcher.
+    pub fn scope(&self) -> String {
+        let verdict = self.verdict.map(|verdict| verdict.to_string());
+        verdict.or(self.matcher.clone()).unwrap_or_else(|| "*".to_owned())
+    }
+
+    /// Whether each word of `search` is somewhere in it, in any letter case.
+    pub fn matches(&self, search: &str) -> bool {
+        let parts: [&str; _] = [&self.id, &self.group, &self.event, &self.scope(), &self.summary];
+        let text = format!("{} {}", parts.join(" "), self.state.name()).to_lowercase();
+        search.to_lowercase().split_whitespace().all(|word| text.contains(word))
+    }
+}
