@@ -8,15 +8,21 @@ macro_rules! recipe {
 
 pub const COMMAND_LOG: &str = recipe!("command-log.toml");
 pub const CONTEXT_WARNING: &str = recipe!("context-warning.toml");
-pub const DONE_GATE: &str = recipe!("done-gate.toml");
 pub const FOREGROUND_CHECKS: &str = recipe!("foreground-checks.toml");
-pub const FORMAT: &str = recipe!("format.toml");
 pub const GIT_STATUS: &str = recipe!("git-status.toml");
 pub const NO_SECRETS: &str = recipe!("no-secrets.toml");
 pub const NOTIFY: &str = recipe!("notify.toml");
 pub const PROMPT_NUDGE: &str = recipe!("prompt-nudge.toml");
 pub const READ_WINDOW: &str = recipe!("read-window.toml");
 pub const RULES_PAGE: &str = recipe!("rules-page.toml");
+
+pub const DONE_GATE: &str = recipe!("done-gate/fitted.toml");
+pub const FORMAT: &str = recipe!("format/fitted.toml");
+
+/// These choose their tool each time they run, for a project that shows none yet.
+pub const GENERAL_DONE_GATE: &str = recipe!("done-gate/general.toml");
+pub const GENERAL_FORMAT: &str = recipe!("format/general.toml");
+pub const GENERAL_PACKAGE_MANAGER: &str = recipe!("package-manager/general.toml");
 
 pub const PROTECT_FOLDERS: &str = recipe!("protect-paths/folders.toml");
 pub const PROTECT_LOCK_FILES: &str = recipe!("protect-paths/lock-files.toml");

@@ -2,10 +2,11 @@
 
 use std::io::{self, IsTerminal, Write};
 
+use hookwright_rules::show_path;
 use serde_json::json;
 
 use crate::cli::{Global, Status};
-use crate::places::{Places, RULE_FILE};
+use crate::places::Places;
 use crate::recipes::{self, Added, Draft, Installer, Recipe, Standing, Survey};
 use crate::terminal::{self, STRONG, one_line};
 
@@ -23,16 +24,18 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<Status> {
     let is_new = file.symlink_metadata().is_err();
     let asks = !args.yes && !global.json && io::stdin().is_terminal() && io::stderr().is_terminal();
     let report = if is_new { create(&places, &survey, args.yes, asks)? } else { Vec::new() };
+    let name = show_path(&file, &std::env::current_dir()?, Some(&places.home));
+    let name = one_line(&name);
     if global.json {
         let stacks = survey.stack_names();
         terminal::print_json(
             &json!({ "file": file, "created": is_new, "stacks": stacks, "recipes": report }),
         )?;
     } else if is_new {
-        show(&survey, &report)?;
+        show(&name, &survey, &report)?;
     } else {
         let advice = "`hookwright add` lists the rules that you can add to it.";
-        writeln!(terminal::stdout(), "{RULE_FILE} is there already, and was left alone. {advice}")?;
+        writeln!(terminal::stdout(), "{name} is there already, and was left alone. {advice}")?;
     }
     Ok(Status::Holds)
 }
@@ -62,15 +65,15 @@ fn agrees(recipe: &Recipe, drafts: &[Draft]) -> io::Result<bool> {
     answer
 }
 
-fn show(survey: &Survey, report: &[Added]) -> io::Result<()> {
+fn show(name: &str, survey: &Survey, report: &[Added]) -> io::Result<()> {
     let found = match survey.stack_names().join(", ") {
         names if names.is_empty() => "No toolchain was found.".to_owned(),
         names => format!("Found {names}."),
     };
-    writeln!(terminal::stdout(), "Wrote {RULE_FILE}. {}\n", one_line(&found))?;
+    writeln!(terminal::stdout(), "Wrote {name}. {}\n", one_line(&found))?;
     report.iter().try_for_each(Added::show)?;
-    let inactive = report.iter().filter(|added| added.standing == Standing::Commented);
-    let (add, effect) = match inactive.map(|added| added.recipe).collect::<Vec<_>>().join(" ") {
+    let proposed = report.iter().filter(|added| added.standing == Standing::Proposed);
+    let (add, effect) = match proposed.map(|added| added.recipe).collect::<Vec<_>>().join(" ") {
         names if names.is_empty() => ("add".to_owned(), "lists more rules"),
         names => (format!("add {names}"), "switches these on"),
     };

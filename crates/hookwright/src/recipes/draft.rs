@@ -6,7 +6,7 @@ use serde_json::Value;
 #[derive(Debug, Clone)]
 pub struct Draft {
     lines: Vec<String>,
-    pub(super) basis: Basis,
+    basis: Basis,
     pub(super) companion: Option<Companion>,
 }
 
@@ -18,8 +18,6 @@ pub(super) enum Basis {
     Found(String),
     /// It works, with values that are not the project's own.
     Guessed(String),
-    /// It would fail or get in the way, so it is written as a comment.
-    Missing(String),
 }
 
 /// What a rule needs outside the rule file.
@@ -87,7 +85,7 @@ impl Draft {
     pub fn note(&self) -> Option<&str> {
         match &self.basis {
             Basis::General => None,
-            Basis::Found(note) | Basis::Guessed(note) | Basis::Missing(note) => Some(note),
+            Basis::Found(note) | Basis::Guessed(note) => Some(note),
         }
     }
 

@@ -19,10 +19,11 @@ const MANAGERS: [&[(&str, &str)]; 2] = [
 ];
 
 pub(super) fn format(survey: &Survey) -> Vec<Draft> {
-    let unfitted = missing(files::FORMAT, "No formatter was found.");
+    let note =
+        "No formatter was found, so it guesses rustfmt, gofmt, Ruff or Prettier by the file.";
     per_stack(
         survey,
-        unfitted,
+        guessed(files::GENERAL_FORMAT, note),
         |stack| stack.formatter.as_ref(),
         |stack, tool| {
             let example = stack.example(tool);
@@ -35,10 +36,10 @@ pub(super) fn format(survey: &Survey) -> Vec<Draft> {
 }
 
 pub(super) fn done_gate(survey: &Survey) -> Vec<Draft> {
-    let unfitted = missing(files::DONE_GATE, "No test command was found.");
+    let note = "No test command was found, so it looks for one at the end of each turn.";
     per_stack(
         survey,
-        unfitted,
+        guessed(files::GENERAL_DONE_GATE, note),
         |stack| stack.tests.as_ref(),
         |stack, tool| {
             let draft = Draft::new(files::DONE_GATE);
@@ -55,31 +56,26 @@ pub(super) fn done_gate(survey: &Survey) -> Vec<Draft> {
     )
 }
 
-/// One rule for each stack that has such a tool. Tools that are only likely count if none is sure.
+/// One rule for each stack that has such a tool.
 fn per_stack(
     survey: &Survey,
-    unfitted: Draft,
+    general: Draft,
     tool_of: fn(&Stack) -> Option<&Tool>,
     fit: fn(&Stack, &Tool) -> Draft,
 ) -> Vec<Draft> {
-    let mut tools: Vec<_> =
+    let tools: Vec<_> =
         survey.stacks.iter().filter_map(|stack| Some((stack, tool_of(stack)?))).collect();
-    if tools.iter().any(|(_, tool)| tool.is_sure) {
-        tools.retain(|(_, tool)| tool.is_sure);
-    }
     let draft = |&(stack, tool): &(&Stack, &Tool)| {
         let command = tool.command.trim_end_matches(" {files}");
-        let basis = match (tool.is_sure, stack.folder.as_str()) {
-            (false, _) => {
-                Basis::Missing(format!("Nothing shows that the project uses `{command}`."))
-            }
-            (true, "") => Basis::Found(format!("Runs `{command}`.")),
-            (true, folder) => Basis::Found(format!("Runs `{command}` in {folder}.")),
+        let note = match stack.folder.as_str() {
+            "" => format!("Runs `{command}`."),
+            folder => format!("Runs `{command}` in {folder}."),
         };
-        let draft = fit(stack, tool).set("run", &*tool.command).run_in(&stack.folder).on(basis);
+        let draft = fit(stack, tool).set("run", &*tool.command).run_in(&stack.folder);
+        let draft = draft.on(Basis::Found(note));
         if tools.len() > 1 { draft.suffixed(&stack.label()) } else { draft }
     };
-    if tools.is_empty() { vec![unfitted] } else { tools.iter().map(draft).collect() }
+    if tools.is_empty() { vec![general] } else { tools.iter().map(draft).collect() }
 }
 
 pub(super) fn protect_paths(survey: &Survey) -> Vec<Draft> {
@@ -106,7 +102,7 @@ pub(super) fn protect_paths(survey: &Survey) -> Vec<Draft> {
     if drafts.is_empty() {
         let note =
             "Nothing to protect was found, so it lists generated/ and vendor/. Edit that list.";
-        drafts.push(Draft::new(files::PROTECT_FOLDERS).on(Basis::Guessed(note.to_owned())));
+        drafts.push(guessed(files::PROTECT_FOLDERS, note));
     }
     drafts
 }
@@ -120,25 +116,17 @@ fn guarding(recipe: &str, globs: Vec<String>, example: &str) -> Draft {
 }
 
 pub(super) fn package_manager(survey: &Survey) -> Vec<Draft> {
-    let mut drafts = Vec::new();
-    for managers in MANAGERS {
-        let is_present = |(lock, _): &&(&str, &str)| survey.lock_files.iter().any(|it| it == lock);
-        let mut present: Vec<_> = managers.iter().filter(is_present).collect();
-        present.dedup_by_key(|(_, rules)| *rules);
-        match present[..] {
-            [] => {}
-            [(lock, rules)] => {
-                let note = format!("Keeps to the package manager that wrote {lock}.");
-                drafts.push(Draft::new(rules).on(Basis::Found(note)));
-            }
-            [(first, rules), (second, _), ..] => {
-                drafts.push(missing(rules, &format!("The project has both {first} and {second}.")));
-            }
-        }
-    }
+    let only_manager = |managers: &[(&str, &str)]| {
+        let mut present = managers.iter().filter(|(lock, _)| survey.has_lock_file(lock));
+        let (lock, rules) = present.next()?;
+        let note = format!("Keeps to the package manager that wrote {lock}.");
+        present.all(|(_, other)| other == rules).then(|| Draft::new(rules).on(Basis::Found(note)))
+    };
+    let drafts: Vec<_> = MANAGERS.into_iter().filter_map(only_manager).collect();
     if drafts.is_empty() {
-        let note = "No lock file of pnpm, Yarn, Bun, npm, uv or Poetry was found.";
-        drafts.push(missing(files::USE_PNPM, note));
+        let note = "No one lock file of pnpm, Yarn, Bun, npm, uv or Poetry was found, so it looks \
+            for JavaScript's at each install.";
+        return vec![guessed(files::GENERAL_PACKAGE_MANAGER, note)];
     }
     drafts
 }
@@ -162,6 +150,6 @@ fn found(deed: &str, names: &[String]) -> Basis {
     Basis::Found(format!("{deed} {}.", names.join(", ")))
 }
 
-fn missing(recipe: &str, note: &str) -> Draft {
-    Draft::new(recipe).on(Basis::Missing(note.to_owned()))
+fn guessed(recipe: &str, note: &str) -> Draft {
+    Draft::new(recipe).on(Basis::Guessed(note.to_owned()))
 }

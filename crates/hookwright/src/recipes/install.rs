@@ -7,7 +7,7 @@ use hookwright_rules::{Rule, RuleFile};
 use hookwright_runtime::edit::TextFile;
 use serde::Serialize;
 
-use super::draft::{Basis, Companion, Draft};
+use super::draft::{Companion, Draft};
 use super::{Kind, Recipe, permissions};
 use crate::places::{Places, RULE_FILE};
 use crate::rulebook::LoadError;
@@ -39,7 +39,7 @@ pub enum Standing {
     /// It was there already, and was left as it is.
     Present,
     /// It is in the file as a comment, and does nothing.
-    Commented,
+    Proposed,
 }
 
 /// The rule file with what has been added to it so far. The text that was there never changes.
@@ -82,12 +82,6 @@ impl<'a> Installer<'a> {
                 continue;
             }
             added.notes.extend(draft.note().map(str::to_owned));
-            if matches!(draft.basis, Basis::Missing(_)) {
-                self.append_once(&draft.as_comment());
-                added.standing = Standing::Commented;
-                added.notes.push("Edit it, take out the `# `, and run `hookwright trust`.".into());
-                continue;
-            }
             added.notes.extend(self.provide(draft, &rules)?);
             self.activate(draft);
             added.rules.extend(rules.iter().map(|rule| rule.id.clone()));
@@ -102,9 +96,9 @@ impl<'a> Installer<'a> {
 
     /// Leaves the rules as comments, which [`Self::add`] later turns into rules.
     pub fn propose(&mut self, recipe: &Recipe, drafts: &[Draft]) -> Added {
-        drafts.iter().for_each(|draft| self.append_once(&draft.as_comment()));
+        drafts.iter().for_each(|draft| self.append(&draft.as_comment()));
         let notes = drafts.iter().filter_map(Draft::note).map(str::to_owned).collect();
-        Added { notes, ..Added::new(recipe, Standing::Commented) }
+        Added { notes, ..Added::new(recipe, Standing::Proposed) }
     }
 
     pub fn save(mut self) -> anyhow::Result<()> {
@@ -136,12 +130,6 @@ impl<'a> Installer<'a> {
             self.text = self.text.replacen(&whole_lines(&proposal), &whole_lines(&rules), 1);
         } else {
             self.append(&draft.text());
-        }
-    }
-
-    fn append_once(&mut self, block: &str) {
-        if !self.text.contains(&like(&self.text, block)) {
-            self.append(block);
         }
     }
 
@@ -196,7 +184,7 @@ impl Added {
         let (mark, style, place) = match self.standing {
             Standing::Added => ("added", GOOD, "to"),
             Standing::Present => ("kept", FAINT, "as it already is in"),
-            Standing::Commented => ("inactive", CAUTION, "is a comment in"),
+            Standing::Proposed => ("proposed", CAUTION, "as a comment in"),
         };
         let (mut out, Self { recipe, file, .. }) = (terminal::stdout(), self);
         writeln!(out, "{style}{mark:<8}{style:#}  {STRONG}{recipe}{STRONG:#} {place} {file}")?;

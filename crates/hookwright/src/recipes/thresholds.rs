@@ -57,7 +57,7 @@ fn listing(patterns: &[String]) -> Draft {
     draft
         .set("when.runs", patterns)
         .set("must_fire", json!([{ "shell": example, "background": true }, format!("{example} &")]))
-        .set("must_pass", json!([example]))
+        .set("must_pass", json!([example, format!("{example} & wait")]))
 }
 
 fn guessed(draft: Draft, what: &str) -> Vec<Draft> {

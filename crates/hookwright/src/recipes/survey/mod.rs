@@ -51,13 +51,12 @@ pub(super) struct Stack {
     pub checks: &'static [&'static str],
 }
 
+/// A command that the project is known to use.
 #[derive(Debug)]
 pub(super) struct Tool {
     pub command: String,
     /// Of the files that it is about, joined by commas. Empty for all files.
     pub extensions: &'static str,
-    /// The project is known to use it.
-    pub is_sure: bool,
 }
 
 impl Survey {
@@ -79,7 +78,7 @@ impl Survey {
                 None => break,
             }
         }
-        if survey.stacks.iter().all(|stack| !stack.tests.as_ref().is_some_and(|it| it.is_sure)) {
+        if survey.stacks.iter().all(|stack| stack.tests.is_none()) {
             survey.stacks.extend(stacks::task_runner(&Folder(places.root.clone())));
         }
         survey
@@ -94,6 +93,10 @@ impl Survey {
         self.stacks.iter().map(name).collect()
     }
 
+    pub(super) fn has_lock_file(&self, name: &str) -> bool {
+        self.lock_files.iter().any(|found| found == name)
+    }
+
     /// Measured when first needed, since that reads the whole history.
     pub(super) fn thresholds(&self) -> &Thresholds {
         self.thresholds.get_or_init(|| Thresholds::measure(&self.places))
@@ -105,7 +108,7 @@ impl Survey {
         let path = entry.path().strip_prefix(&self.places.root).unwrap_or(entry.path());
         let relative = path.to_string_lossy().into_owned();
         if !entry.file_type().is_dir() {
-            if is_listed(LOCK_FILES, &name) && !self.lock_files.contains(&name) {
+            if is_listed(LOCK_FILES, &name) && !self.has_lock_file(&name) {
                 self.lock_files.push(name);
             }
             return true;

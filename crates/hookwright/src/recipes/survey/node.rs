@@ -26,30 +26,27 @@ pub(super) fn detect(folder: &Folder) -> Option<Stack> {
     Some(Stack {
         name: "Node",
         folder: String::new(),
-        formatter: Some(formatter(folder, &package, exec)),
+        formatter: formatter(folder, &package, exec),
         // Without `CI`, some test runners watch for changes and never end.
-        tests: Some(Tool {
-            command: format!("CI=true {manager} run test"),
-            extensions: SOURCES,
-            is_sure: script.is_some(),
-        }),
+        tests: script
+            .map(|_| Tool { command: format!("CI=true {manager} run test"), extensions: SOURCES }),
         checks: &["npm|pnpm|yarn|bun test|lint", "npm|pnpm|yarn|bun run test|lint", "tsc|eslint"],
     })
 }
 
-fn formatter(folder: &Folder, package: &Value, exec: &str) -> Tool {
+fn formatter(folder: &Folder, package: &Value, exec: &str) -> Option<Tool> {
     let depends_on = |name| {
         ["dependencies", "devDependencies"].iter().any(|list| !package[list][name].is_null())
     };
     if folder.has("biome.json biome.jsonc") || depends_on("@biomejs/biome") {
         let command = format!("{exec} biome format --write --no-errors-on-unmatched {{files}}");
-        return Tool { command, extensions: "ts,tsx,js,jsx,mjs,cjs,json,css", is_sure: true };
+        return Some(Tool { command, extensions: "ts,tsx,js,jsx,mjs,cjs,json,css" });
     }
-    Tool {
+    let uses_prettier = depends_on("prettier")
+        || !package["prettier"].is_null()
+        || folder.has(".prettierrc* prettier.config.*");
+    uses_prettier.then(|| Tool {
         command: format!("{exec} prettier --write --ignore-unknown {{files}}"),
         extensions: "ts,tsx,js,jsx,mjs,cjs,vue,svelte,json,css,scss",
-        is_sure: depends_on("prettier")
-            || !package["prettier"].is_null()
-            || folder.has(".prettierrc* prettier.config.*"),
-    }
+    })
 }

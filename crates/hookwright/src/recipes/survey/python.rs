@@ -20,28 +20,22 @@ pub(super) fn detect(folder: &Folder) -> Option<Stack> {
     let text = text + &folder.read("tox.ini .pre-commit-config.yaml");
     let mentions = |name| text.split(|c: char| !c.is_alphanumeric()).any(|word| word == name);
     let start = ENVIRONMENTS.into_iter().find(|(sign, _)| folder.has(sign)).map_or("", |it| it.1);
-    let tool = |command: &str, is_sure| Tool {
-        command: format!("{start}{command}"),
-        extensions: "py",
-        is_sure,
-    };
+    let tool = |command| Tool { command: format!("{start}{command}"), extensions: "py" };
     // A project with both lints with Ruff and formats with Black.
     let formatter = if mentions("black") {
-        tool("black --quiet {files}", true)
+        Some("black --quiet {files}")
     } else {
-        let is_sure = mentions("ruff") || folder.has("ruff.toml .ruff.toml");
-        tool("ruff format --force-exclude {files}", is_sure)
+        let uses_ruff = mentions("ruff") || folder.has("ruff.toml .ruff.toml");
+        uses_ruff.then_some("ruff format --force-exclude {files}")
     };
     let uses_pytest = mentions("pytest") || folder.has("pytest.ini conftest.py tests/conftest.py");
-    let tests = match folder.has("manage.py") && !uses_pytest {
-        true => tool("python3 manage.py test", true),
-        false => tool("pytest -q", uses_pytest),
-    };
+    let tests = uses_pytest.then_some("pytest -q");
+    let tests = tests.or(folder.has("manage.py").then_some("python3 manage.py test"));
     Some(Stack {
         name: "Python",
         folder: String::new(),
-        formatter: Some(formatter),
-        tests: Some(tests),
+        formatter: formatter.map(tool),
+        tests: tests.map(tool),
         checks: &["pytest|ruff|mypy|pyright", "python|python3 -m pytest|mypy"],
     })
 }

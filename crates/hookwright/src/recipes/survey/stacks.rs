@@ -129,16 +129,15 @@ pub(super) fn detect(folder: &Folder) -> impl Iterator<Item = Stack> {
 
 impl Plain {
     fn detect(&self, folder: &Folder) -> Option<Stack> {
-        let tool = |(command, signs): (&str, &str)| Tool {
-            command: command.to_owned(),
-            extensions: self.extensions,
-            is_sure: signs.is_empty() || folder.has(signs),
+        let tool = |(command, signs): (&str, &str)| {
+            let tool = Tool { command: command.to_owned(), extensions: self.extensions };
+            (signs.is_empty() || folder.has(signs)).then_some(tool)
         };
         folder.has(self.manifests).then(|| Stack {
             name: self.name,
             folder: String::new(),
-            formatter: self.formatter.map(tool),
-            tests: self.tests.map(tool),
+            formatter: self.formatter.and_then(tool),
+            tests: self.tests.and_then(tool),
             checks: self.checks,
         })
     }
@@ -156,8 +155,8 @@ fn rust(folder: &Folder) -> Option<Stack> {
     Some(Stack {
         name: "Rust",
         folder: String::new(),
-        formatter: Some(Tool { command: format, extensions: "rs", is_sure: true }),
-        tests: Some(Tool { command: test.to_owned(), extensions: "rs", is_sure: true }),
+        formatter: Some(Tool { command: format, extensions: "rs" }),
+        tests: Some(Tool { command: test.to_owned(), extensions: "rs" }),
         checks: &["cargo test|check|clippy|fmt"],
     })
 }
@@ -167,7 +166,7 @@ pub(super) fn task_runner(folder: &Folder) -> Option<Stack> {
     let runners = [("make", "GNUmakefile Makefile makefile"), ("just", "justfile Justfile")];
     let has_target = |files| folder.read(files).lines().any(|line| line.starts_with("test:"));
     let (name, _) = runners.into_iter().find(|(_, files)| has_target(files))?;
-    let tests = Tool { command: format!("{name} test"), extensions: "", is_sure: true };
+    let tests = Tool { command: format!("{name} test"), extensions: "" };
     let checks = &["make|just test|check|lint"];
     Some(Stack { name, folder: String::new(), formatter: None, tests: Some(tests), checks })
 }

@@ -48,15 +48,15 @@ fn counts(report: &Value, id: &str) -> [u64; 3] {
 
 /// Writes a session in Claude Code's format, a second at a time.
 #[derive(Clone)]
-struct Session {
+pub struct Session {
     id: &'static str,
     time: jiff::Timestamp,
     subagent: bool,
-    text: String,
+    pub text: String,
 }
 
 impl Session {
-    fn new(id: &'static str) -> Self {
+    pub fn new(id: &'static str) -> Self {
         Self {
             id,
             time: "2026-03-02T12:00:00Z".parse().unwrap(),
@@ -84,7 +84,7 @@ impl Session {
         format!("{}-{}", self.id, self.time)
     }
 
-    fn prompt(self, text: &str) -> Self {
+    pub fn prompt(self, text: &str) -> Self {
         self.record(json!({ "type": "user", "message": { "content": text } }))
     }
 
@@ -112,9 +112,17 @@ impl Session {
         self.call("Bash", json!({ "command": command }), json!({ "stdout": "" }))
     }
 
-    fn read(self, path: &str, lines: u64) -> Self {
+    pub fn read(self, path: &str, lines: u64) -> Self {
         let file = json!({ "file": { "numLines": lines, "totalLines": lines } });
         self.call("Read", json!({ "file_path": path }), file)
+    }
+
+    pub fn in_background(self, command: &str, seconds: i64) -> Self {
+        let (id, status) = (self.next_id(), "<status>completed</status>");
+        let notice = format!("<task-notification><tool-use-id>{id}</tool-use-id>{status}");
+        let input = json!({ "command": command, "run_in_background": true });
+        let ended = self.call("Bash", input, json!({})).wait(seconds);
+        ended.record(json!({ "type": "queue-operation", "content": notice }))
     }
 
     fn refused(self, name: &str, input: Value, reason: &str) -> Self {

@@ -31,7 +31,7 @@ fn start(project: &Project, options: &[&str]) -> Child {
     command.stderr(Stdio::null()).spawn().unwrap()
 }
 
-fn eventually(holds: impl Fn() -> bool) -> bool {
+pub fn eventually(holds: impl Fn() -> bool) -> bool {
     let started = Instant::now();
     while !holds() && started.elapsed() < Duration::from_secs(30) {
         std::thread::sleep(Duration::from_millis(10));
