@@ -56,7 +56,10 @@ impl Hook {
         let fields = Fields { handler, strict: dialect.table().strict_settings };
         let timeout = fields.get("timeout", "a positive number of seconds", seconds)?;
         fields.require_command_type()?;
-        let on_failure = fields.get("onFailure", "a string", Value::as_str)?;
+        if fields.strict {
+            fields.check_unused()?;
+        }
+        let on_failure = fields.either("onFailure", ["continue", "block"])?;
         let is_async = fields.get("async", "true or false", Value::as_bool)? == Some(true);
         let unblocking = !fields.strict
             && fields.get("blocking", "true or false", Value::as_bool)? == Some(false);
@@ -114,6 +117,18 @@ impl<'a> Fields<'a> {
     fn require(&self, name: &str) -> Result<&'a str, HookError> {
         let missing = || HookError::Invalid(format!("a handler has no `{name}`"));
         self.get(name, "a string", Value::as_str)?.ok_or_else(missing)
+    }
+
+    fn either(&self, name: &str, words: [&str; 2]) -> Result<Option<&'a str>, HookError> {
+        let expected = format!("\"{}\" or \"{}\"", words[0], words[1]);
+        self.get(name, &expected, |value| value.as_str().filter(|word| words.contains(word)))
+    }
+
+    /// The fields that change nothing here, but that Claude Code checks.
+    fn check_unused(&self) -> Result<(), HookError> {
+        self.either("shell", ["bash", "powershell"])?;
+        self.get("statusMessage", "a string", Value::as_str)?;
+        self.get("once", "true or false", Value::as_bool).map(drop)
     }
 
     fn require_command_type(&self) -> Result<(), HookError> {

@@ -1,7 +1,7 @@
 //! What one hook said, and what its exit status means.
 
 mod reply;
-mod shapes;
+pub(crate) mod shapes;
 
 use serde_json::Value;
 
@@ -177,7 +177,11 @@ impl Reading<'_> {
     fn denied(&self, mut said: Answer, stderr: &str) -> Answer {
         let stderr = clipped(stderr, LONGEST_REASON);
         let from_stderr = if self.dialect.table().strict_answers {
-            format!("[{}]: {stderr}", self.hook)
+            format!(
+                "[{}]: {}",
+                self.hook,
+                if stderr.is_empty() { "No stderr output" } else { &stderr }
+            )
         } else {
             stderr
         };
@@ -214,7 +218,10 @@ impl Reading<'_> {
         }
         let mut ignored = faults;
         if self.dialect.table().strict_answers
-            && answer.updated_tool_output.take_if(|new| !shapes::fits(new, self.event)).is_some()
+            && answer
+                .updated_tool_output
+                .take_if(|new| !shapes::fits_result(new, self.event))
+                .is_some()
         {
             ignored.push("`updatedToolOutput` must have the shape of `tool_response`".into());
         }

@@ -71,6 +71,8 @@ pub(crate) struct Table {
     pub no_subject_matches_all: bool,
     /// The same command runs again if it has another `if` or comes from another plugin.
     pub origin_makes_distinct: bool,
+    /// Of identical commands the last one runs, as it is. Else the first, blocking if any copy does.
+    pub last_copy_wins: bool,
     /// Which variables describe the event.
     pub variables: Variables,
     /// Hooks start in the event's `cwd`, and not in the project.
@@ -121,6 +123,7 @@ static WAIBEE: Table = Table {
     reads_switches: false,
     no_subject_matches_all: false,
     origin_makes_distinct: false,
+    last_copy_wins: false,
     variables: Variables::Event,
     follows_cwd: false,
     detaches_on_request: false,
@@ -143,6 +146,7 @@ static CLAUDE: Table = Table {
     reads_switches: true,
     no_subject_matches_all: true,
     origin_makes_distinct: true,
+    last_copy_wins: true,
     variables: Variables::Client,
     follows_cwd: true,
     detaches_on_request: true,

@@ -91,7 +91,6 @@ struct Line {
 impl PermissionRule {
     /// Reads one rule. `None` if it has neither form.
     pub fn parse(text: &str) -> Option<Self> {
-        let text = text.trim();
         let (tool, specifier) = match text.split_once('(') {
             Some((tool, rest)) => (tool, rest.strip_suffix(')')?),
             None => (text, ""),
@@ -107,6 +106,7 @@ impl PermissionRule {
     /// Whether a handler with this rule as its `if` runs. It does when the command is unclear.
     pub fn selects(&self, call: &Call<'_>) -> bool {
         self.names(call.tool)
+            && (!self.tool.contains('*') || self.tool.starts_with("mcp__"))
             && self.specifier.as_deref().is_none_or(|specifier| match call.tool {
                 "Bash" => patterns::may_run(specifier, &call.line()),
                 _ => patterns::fits_input(specifier, call),

@@ -6,6 +6,7 @@ use super::{Call, Line};
 
 /// Whether a simple command of the line fits `git push *`, the older `git push:*`, or exact words.
 pub(super) fn runs(specifier: &str, line: &Line) -> bool {
+    let specifier = &specifier.split_whitespace().collect::<Vec<_>>().join(" ");
     let stem = stem(specifier);
     line.commands.iter().any(|command| match stem {
         Some(stem) => wildcard(stem, command) || wildcard(&format!("{stem} *"), command),
@@ -45,6 +46,7 @@ fn host(url: &str) -> &str {
 }
 
 /// Gitignore style, from the root (`//`), the home (`~/`), the project (`/`) or else the `cwd`.
+/// Letter case does not count, and braces mean only themselves.
 pub(super) fn fits_path(specifier: &str, path: &Path, call: &Call<'_>) -> bool {
     let folders = call.folders;
     let anchors = [("//", Path::new("/")), ("~/", &folders.home), ("/", &folders.project)];
@@ -55,11 +57,12 @@ pub(super) fn fits_path(specifier: &str, path: &Path, call: &Call<'_>) -> bool {
         let glob = specifier.trim_start_matches("./").trim_end_matches('/');
         (call.cwd, if glob.contains('/') { glob.to_owned() } else { format!("**/{glob}") })
     });
+    let glob = glob.to_lowercase().replace('{', r"\{").replace('}', r"\}");
     let path = without_dots(&call.cwd.join(path));
     let mut folders_up = path.strip_prefix(base).into_iter().flat_map(Path::ancestors);
     folders_up.any(|part| {
         !part.as_os_str().is_empty()
-            && fast_glob::glob_match(&glob, part.as_os_str().as_encoded_bytes())
+            && fast_glob::glob_match(&glob, part.to_string_lossy().to_lowercase())
     })
 }
 

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use super::builder::InProcess;
 use super::select::{Chosen, Queue};
 use super::{Builder, Loaded, context};
-use crate::answer::{Reading, sentence};
+use crate::answer::{Reading, sentence, shapes};
 use crate::launch::Payload;
 use crate::process::{self, Cancel, Running};
 use crate::{Answer, Decision, Event, EventRules, HookRun, Launcher, Matcher, Outcome, Status};
@@ -159,6 +159,16 @@ impl Dispatch<'_> {
     fn finish(mut self) -> Outcome {
         if self.rules.context_holds_turn && !self.outcome.proceed {
             (self.outcome.decision, self.outcome.reason) = (Decision::None, None);
+        }
+        if self.launcher.dialect.table().strict_answers
+            && self.outcome.decision != Decision::Deny
+            && let Some(input) = self.outcome.updated_input.as_ref()
+            && let Some(name) = shapes::wrong_argument(input, &self.event)
+        {
+            self.outcome.updated_input = None;
+            let reason =
+                format!("A hook's `updatedInput` has no valid `{name}`, so the call fails.");
+            self.outcome.merge(Answer::deny(reason), true);
         }
         self.outcome
     }

@@ -86,7 +86,12 @@ impl<'a> Queue<'a> {
             }
         };
         for Chosen { hook: copy, .. } in &self.waiting {
-            if copy.repeats(&chosen.hook, dialect) && self.applies(copy, event) {
+            if !copy.repeats(&chosen.hook, dialect) || !self.applies(copy, event) {
+                continue;
+            }
+            if dialect.table().last_copy_wins {
+                chosen.hook = copy.clone();
+            } else {
                 chosen.hook.denies_on_failure |= copy.denies_on_failure;
                 if chosen.hook.detached && !copy.detached {
                     (chosen.hook.detached, chosen.hook.timeout) = (false, copy.timeout);

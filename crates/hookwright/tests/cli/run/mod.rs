@@ -110,9 +110,9 @@ fn a_detached_hook_outlives_the_run_and_holds_none_of_its_pipes() {
 }
 
 #[test]
-fn a_stream_answers_each_line_and_picks_up_changed_settings() {
+fn a_stream_answers_each_line_and_picks_up_changed_settings_and_trust() {
     let project = Project::new();
-    let mut child = start(&project, &["--stream", "--trust"]);
+    let mut child = start(&project, &["--stream"]);
     let mut input = child.stdin.take().unwrap();
     let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
     let mut ask = |line: String| -> Value {
@@ -122,9 +122,25 @@ fn a_stream_answers_each_line_and_picks_up_changed_settings() {
     assert_eq!(ask(bash("ls").to_string())["decision"], "none");
     assert!(ask("{".into())["error"].is_string());
     project.write(SETTINGS, guard("exit 2"));
+    assert!(ask(bash("ls").to_string())["warnings"][0].as_str().unwrap().contains("not trusted"));
+    project.hookwright(&["trust"]);
     assert_eq!(ask(bash("ls").to_string())["decision"], "deny");
+    project.write(SETTINGS, guard("exit 2 # changed"));
+    assert_eq!(ask(bash("ls").to_string())["decision"], "none");
     drop(input);
     assert!(child.wait().unwrap().success());
+}
+
+#[test]
+#[ignore = "needs python"]
+fn the_python_example_makes_the_rewritten_call() {
+    let project = Project::new();
+    let answer = json!({ "hookSpecificOutput": { "updatedInput": { "command": "echo new" } } });
+    project.write(SETTINGS, guard(&format!("echo '{answer}'")));
+    project.write("stream.py", include_str!("../../../../hookwright-runtime/examples/stream.py"));
+    let mut python = project.command("sh");
+    python.args(["-c", r#"PATH="${0%/*}:$PATH" python3 stream.py 'echo old' --trust"#, PROGRAM]);
+    assert_eq!(project.finish(&mut python, "").to_string(), "exit 0\n model | new\n");
 }
 
 #[test]
