@@ -13,6 +13,31 @@ pub fn read_if_present(path: &Path) -> io::Result<Option<String>> {
     }
 }
 
+/// Whether a file that starts with these bytes is text.
+pub fn is_text(start: &[u8]) -> bool {
+    utf16_order(start).is_some() || !start.contains(&0)
+}
+
+fn utf16_order(bytes: &[u8]) -> Option<fn([u8; 2]) -> u16> {
+    match bytes {
+        [0xff, 0xfe, ..] => Some(u16::from_le_bytes),
+        [0xfe, 0xff, ..] => Some(u16::from_be_bytes),
+        _ => None,
+    }
+}
+
+/// Text however it was saved, without a byte-order mark and with plain line endings.
+pub fn decoded(bytes: &[u8]) -> String {
+    let text = match utf16_order(bytes) {
+        Some(unit) => {
+            let units: Vec<_> = bytes.as_chunks().0.iter().copied().map(unit).collect();
+            String::from_utf16_lossy(&units).into()
+        }
+        None => String::from_utf8_lossy(bytes),
+    };
+    hookwright_rules::format::normalise(&text).into_owned()
+}
+
 pub fn is_absent(error: &io::Error) -> bool {
     matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
 }

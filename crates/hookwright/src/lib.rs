@@ -14,6 +14,8 @@ pub mod doctor;
 
 pub mod files;
 
+mod gate;
+
 pub mod history;
 
 pub mod journal;

@@ -100,6 +100,11 @@ impl Git {
         self
     }
 
+    /// For a caller that talks to git line by line. There is no deadline.
+    pub fn into_command(self) -> Command {
+        self.command
+    }
+
     /// What git printed, if it succeeded.
     pub fn bytes(
         mut self,
