@@ -13,8 +13,8 @@ pub fn replaced_program(words: &str) -> Option<&str> {
     words.split_whitespace().next().filter(|first| !first.starts_with('-'))
 }
 
-/// The new line, and the pairs of `replace` that made it. `None` if nothing changes.
-pub fn apply<'a>(acting: &'a Acting<'_>) -> Option<(String, Vec<(&'a str, &'a str)>)> {
+/// The new line, and the words that were found with those that replace them. `None` if nothing changes.
+pub fn apply<'a>(acting: &'a Acting<'_>) -> Option<(String, Vec<(String, &'a str)>)> {
     let line = acting.scene.command_line()?;
     let commands = acting.scene.commands();
     let mut pairs: Vec<_> =
@@ -35,17 +35,26 @@ pub fn apply<'a>(acting: &'a Acting<'_>) -> Option<(String, Vec<(&'a str, &'a st
                 continue;
             }
             taken.extend(words.iter().map(|word| word.span.clone()));
-            if let Some(found) =
-                pair.edits(&words, line).filter(|_| !pair.is_done(&words, commands))
+            if pair.is_done(&words, commands) || pair.same_start == 0 && is_module(&words, commands)
             {
+                continue;
+            }
+            if let Some(found) = pair.edits(&words, line) {
                 edits.extend(found.into_iter().map(|edit| (edit.0.start, edit)));
-                used.push(pair.written);
+                used.push((pair.as_found(&words), pair.written.1));
             }
         }
     }
     used.sort_unstable();
     used.dedup();
     Some((splice(line, edits.into_values())?, used)).filter(|(edited, _)| edited != line)
+}
+
+/// In `python -m pip`, no other program can take the place of `pip`.
+fn is_module(words: &[&Word], commands: &[Command]) -> bool {
+    let pythons = commands.iter().filter(|command| command.program().starts_with("py"));
+    let mut pairs = pythons.flat_map(|python| python.args().windows(2));
+    pairs.any(|pair| pair[0].text == "-m" && pair[1].span == words[0].span)
 }
 
 fn splice(line: &str, edits: impl Iterator<Item = Edit>) -> Option<String> {
@@ -100,6 +109,14 @@ impl<'a> Pair<'a> {
         let mut around = commands.iter().filter(holds_them);
         self.changed().is_empty()
             && around.any(|it| Pair::new(self.written.1, "").find(it, true).is_some())
+    }
+
+    /// The key, with each choice such as `install|i` as the command has it.
+    fn as_found(&self, words: &[&Word]) -> String {
+        let spelt = |(&old, word): (&&'a str, &&Word)| {
+            old.split('|').find(|choice| *choice == word.text).unwrap_or(old)
+        };
+        self.old.iter().zip(words).map(spelt).collect::<Vec<_>>().join(" ")
     }
 
     fn changed(&self) -> Range<usize> {

@@ -102,7 +102,7 @@ impl Judge<'_> {
         let rule = acting.rule;
         if let Some(file) = &rule.log {
             let line = acting.fill(rule.message.as_deref().unwrap_or("{command}"));
-            let line = secrets::mask_command(&line).replace('\n', "\\n");
+            let line = one_line(&secrets::mask_command(&line));
             self.decision.effects.push(Effect::Log { file: self.locate(file), line });
         }
         match &rule.run {
@@ -135,6 +135,12 @@ impl Judge<'_> {
             None => resolve(self.world.root(), file.as_ref()),
         }
     }
+}
+
+/// A log is read in a terminal, which would obey control characters.
+fn one_line(text: &str) -> String {
+    let spell = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.into() };
+    text.chars().map(spell).collect()
 }
 
 /// On Stop, context would make the agent go on.

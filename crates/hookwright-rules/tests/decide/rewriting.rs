@@ -44,6 +44,12 @@ fn words_are_replaced_in_place() {
             "git commit --no-verify -m x",
             Some("git commit -m x"),
         ),
+        ("'pip install' = 'uv pip install'", "python3 -m pip install x", None),
+        (
+            "'pip install' = 'pip install -q'",
+            "python -m pip install",
+            Some("python -m pip install -q"),
+        ),
         ("'rm -f' = 'rm -i'", "rm -rf x", None),
         ("'--colour' = '--color'", "ls --colour", Some("ls --color")),
         (
@@ -168,4 +174,11 @@ proptest! {
         let mut world = Fake::rule("rewrites", "replace = { 'npm install' = 'pnpm install' }");
         prop_assert_eq!(rewritten(&mut world, &line).unwrap_or(line), expected);
     }
+}
+
+#[test]
+fn the_model_is_told_the_words_that_it_used() {
+    let mut world = Fake::rule("rewrites", "replace = { 'npm install|i' = 'pnpm install' }");
+    let told = world.send(&shell("npm i")).context;
+    assert_eq!(told, ["hookwright (r): `npm i` was changed to `pnpm install`."]);
 }

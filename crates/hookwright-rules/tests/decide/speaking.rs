@@ -104,3 +104,11 @@ fn a_session_knows_what_it_made_or_read_but_not_what_it_moved_or_was_denied() {
         [Memory::Created("/h/p/new".into()), Memory::Read("/h/p/old".into())]
     );
 }
+
+#[test]
+fn a_logged_command_is_one_line_of_plain_text() {
+    let mut world = Fake::rule("observes", "on = 'PreToolUse'\nlog = 'commands.log'");
+    let effects = world.send(&shell("echo \x1b[2J\r\nls")).effects;
+    let is_plain = |effect: &Effect| matches!(effect, Effect::Log { line, .. } if line == r"echo \u{1b}[2J\r\nls");
+    assert!(effects.iter().any(is_plain), "{effects:?}");
+}
