@@ -1,5 +1,6 @@
 //! The rules in force, in a form that loads in microseconds.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
@@ -18,13 +19,16 @@ pub enum Origin {
 }
 
 /// Rules in the order in which they act. A stored copy is valid while [`Self::BUILD`] is the same.
+/// It is read in place, so its bytes must last for the rest of the process.
 #[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub struct RuleSet(Vec<Slot>);
 
-/// One rule, decoded only once its triggers pass.
+/// One rule. Its triggers are decoded only if its clues show, and the rest only if those pass.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Slot {
-    pub id: String,
+    #[serde(borrow)]
+    pub id: Cow<'static, str>,
     pub verdict: Verdict,
     pub on_error: OnError,
     /// It also sees what follows a `cd` to a missing folder. The packs judge only real effects.
@@ -32,8 +36,15 @@ pub(crate) struct Slot {
     /// One bit per event.
     events: u16,
     watches_changes: bool,
-    triggers: Vec<Trigger>,
-    definition: String,
+    /// Empty if no clue tells.
+    #[serde(borrow)]
+    clues: Cow<'static, [u8]>,
+    #[serde(borrow)]
+    packed_triggers: Cow<'static, [u8]>,
+    #[serde(borrow)]
+    definition: Cow<'static, [u8]>,
+    #[serde(skip)]
+    triggers: OnceLock<Vec<Trigger>>,
     #[serde(skip)]
     compiled: OnceLock<Box<Compiled>>,
 }
@@ -74,8 +85,9 @@ impl RuleSet {
 impl Slot {
     fn new(rule: &Rule) -> Self {
         let holds_turns = rule.verdict == Verdict::Refuses && rule.on.iter().any(|on| on.is_stop());
+        let triggers = Trigger::all_of(rule);
         Self {
-            id: rule.id.clone(),
+            id: rule.id.clone().into(),
             verdict: rule.verdict,
             on_error: rule.on_error,
             judges_intent: !rule.is_built_in
@@ -85,22 +97,26 @@ impl Slot {
             watches_changes: holds_turns
                 || !rule.when.changed.is_empty()
                 || !rule.unless.changed.is_empty(),
-            triggers: Trigger::all_of(rule),
-            definition: rule.definition.clone(),
+            clues: triggers.iter().find_map(Trigger::clues).unwrap_or_default().into(),
+            packed_triggers: postcard::to_stdvec(&triggers).expect("it is plain data").into(),
+            definition: rule.definition.clone().into_bytes().into(),
+            triggers: triggers.into(),
             compiled: Compiled::new(rule.clone()).into(),
         }
     }
 
     pub fn is_triggered(&self, scene: &Scene<'_>) -> bool {
-        self.triggers.iter().all(|trigger| trigger.passes(scene))
+        let unpack = || postcard::from_bytes(&self.packed_triggers).expect("this build packed it");
+        (self.clues.is_empty() || scene.clues().include_any(&self.clues))
+            && self.triggers.get_or_init(unpack).iter().all(|trigger| trigger.passes(scene))
     }
 
     pub fn compiled(&self) -> &Compiled {
         self.compiled.get_or_init(|| {
             let rule =
-                serde_json::from_str(&self.definition).expect("it was read from TOML before");
+                serde_json::from_slice(&self.definition).expect("it was read from TOML before");
             let on = Event::ALL.into_iter().filter(|&event| self.events & bit(event) != 0);
-            Compiled::new(Rule { id: self.id.clone(), on: List(on.collect()), ..rule })
+            Compiled::new(Rule { id: self.id.to_string(), on: List(on.collect()), ..rule })
         })
     }
 }

@@ -1,12 +1,14 @@
 //! Judges a rule's `when` and `unless`, per simple command and per path.
 
 mod check;
+mod clues;
 mod compile;
 mod subject;
 mod trigger;
 
 use std::collections::HashSet;
 
+pub use clues::Clues;
 pub use trigger::Trigger;
 
 use self::check::{Check, Facts};

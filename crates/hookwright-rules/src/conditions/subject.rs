@@ -21,6 +21,9 @@ pub enum Kinds {
 }
 
 impl Kinds {
+    pub const ALL: [Self; 5] =
+        [Self::Reads, Self::Writes, Self::Deletes, Self::Replaces, Self::Touches];
+
     pub fn include(self, kind: AccessKind) -> bool {
         match self {
             Self::Reads => kind.reads(),

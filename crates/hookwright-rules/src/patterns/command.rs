@@ -50,16 +50,28 @@ impl CommandPattern {
         &self.words
     }
 
+    pub fn has_assignment(&self) -> bool {
+        !self.assignments.is_empty()
+    }
+
+    /// Texts of which a matching command has one as its program or as an argument.
+    pub fn telling_words(&self) -> Option<Vec<&str>> {
+        let is_plain = |word: &&String| !word.contains('*') && !word.split('|').any(is_option);
+        let (program, args) = self.words.split_first()?;
+        match args.iter().rfind(is_plain) {
+            Some(word) => Some(word.split('|').collect()),
+            None => is_plain(&program).then(|| program.split('|').map(base_name).collect()),
+        }
+    }
+
     pub fn matches(&self, command: &Command) -> bool {
         self.find(command).is_some()
     }
 
     /// The word of `command` that each word of the pattern matched, in the pattern's order.
     pub fn find<'a>(&self, command: &'a Command) -> Option<Vec<&'a Word>> {
-        let base_name = |program: &str| {
-            wildcard(program.rsplit('/').next().unwrap_or(program), command.program())
-        };
-        if self.words.first().is_some_and(|program| !program.split('|').any(base_name)) {
+        let is_program = |program: &str| wildcard(base_name(program), command.program());
+        if self.words.first().is_some_and(|program| !program.split('|').any(is_program)) {
             return None;
         }
         let assigned = |pattern: &String| {
@@ -185,6 +197,10 @@ impl<'a> Arguments<'a> {
             .iter()
             .any(|&(name, letters)| subcommand == Some(name) && letters.contains(letter))
     }
+}
+
+fn base_name(program: &str) -> &str {
+    program.rsplit('/').next().unwrap_or(program)
 }
 
 fn is_option(word: &str) -> bool {

@@ -16,6 +16,7 @@ use hookwright_shell::{Access, Analysis, Command, Entry};
 pub use fields::TextSource;
 pub use tools::file_accesses;
 
+use crate::conditions::Clues;
 use crate::patterns::name_matches;
 use crate::{Action, ToolCall, World};
 
@@ -31,6 +32,7 @@ pub struct Scene<'a> {
 #[derive(Default)]
 struct Known {
     steps: OnceCell<Analysis>,
+    clues: OnceCell<Clues>,
     guess: OnceCell<Option<guess::Guess>>,
     as_meant: OnceCell<Rc<Known>>,
     folders: OnceCell<paths::Folders>,
@@ -60,6 +62,10 @@ impl<'a> Scene<'a> {
 
     pub fn accesses(&self) -> impl Iterator<Item = &Access> {
         self.steps().iter().flat_map(|step| &step.accesses)
+    }
+
+    pub(crate) fn clues(&self) -> &Clues {
+        self.known.clues.get_or_init(|| Clues::of(self.steps()))
     }
 
     pub fn tool_matches(&self, globs: &[String]) -> bool {

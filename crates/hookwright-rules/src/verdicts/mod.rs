@@ -53,8 +53,10 @@ pub fn fail(
     error: &str,
     decision: &mut Decision,
 ) {
-    let failed: Vec<_> =
-        rules.on(event).filter(|slot| ids.is_none_or(|ids| ids.contains(&slot.id))).collect();
+    let failed: Vec<_> = rules
+        .on(event)
+        .filter(|slot| ids.is_none_or(|ids| ids.iter().any(|id| *id == slot.id)))
+        .collect();
     let names = ids.map_or("its rules".to_owned(), |ids| ids.join(", "));
     decision.warnings.push(format!("hookwright could not check {names}: {error}"));
     for slot in failed.into_iter().filter(|slot| slot.on_error == OnError::Deny) {
@@ -101,7 +103,7 @@ impl Judge<'_> {
 
     fn note(&mut self, slot: &Slot, outcome: Fact<()>) {
         if outcome == Err(Unknown) {
-            self.decision.unknown.push(slot.id.clone());
+            self.decision.unknown.push(slot.id.to_string());
         }
     }
 

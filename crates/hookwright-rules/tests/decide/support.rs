@@ -27,7 +27,7 @@ impl Fake {
     pub fn new(rules: &str) -> Self {
         let file = RuleFile::parse(rules).unwrap();
         let stored = postcard::to_stdvec(&RuleSet::new(&file.rules)).unwrap();
-        Self { rules: postcard::from_bytes(&stored).unwrap(), ..Self::default() }
+        Self { rules: postcard::from_bytes(stored.leak()).unwrap(), ..Self::default() }
     }
 
     /// One rule, `r`.

@@ -16,6 +16,7 @@ use crate::{files, state, trust};
 pub const CACHE_FOLDER: &str = "cache";
 
 #[derive(Debug, Serialize, Deserialize)]
+#[serde(bound(deserialize = "'de: 'static"))]
 pub struct InForce {
     /// Before any `hookwright off RULE`.
     pub rules: RuleSet,
@@ -33,19 +34,22 @@ pub struct Broken {
 }
 
 impl InForce {
+    /// For a process that judges one call: the cached bytes are never freed.
     pub fn load(places: &Places, trusts_all: bool) -> Self {
         let sources = Source::read_both(places);
         let key = key(places, &sources, trusts_all);
         // Projects without a rule file of their own share one entry.
         let owner = if sources[1].text == Ok(None) { &places.config } else { &places.root };
         let file = state::project_file(places, CACHE_FOLDER, owner, "rules");
-        fs::read(&file).ok().and_then(|bytes| Self::decode(&bytes, key)).unwrap_or_else(|| {
-            let fresh = Self::of(&Rulebook::from_sources(places, sources, trusts_all));
-            if let Some(bytes) = fresh.encode(key) {
-                _ = files::write_private(&file, &bytes);
-            }
-            fresh
-        })
+        fs::read(&file).ok().and_then(|bytes| Self::decode(bytes.leak(), key)).unwrap_or_else(
+            || {
+                let fresh = Self::of(&Rulebook::from_sources(places, sources, trusts_all));
+                if let Some(bytes) = fresh.encode(key) {
+                    _ = files::write_private(&file, &bytes);
+                }
+                fresh
+            },
+        )
     }
 
     fn of(book: &Rulebook) -> Self {
@@ -67,7 +71,7 @@ impl InForce {
         Some(bytes)
     }
 
-    fn decode(bytes: &[u8], key: u64) -> Option<Self> {
+    fn decode(bytes: &'static [u8], key: u64) -> Option<Self> {
         let (body, &checksum) = bytes.split_last_chunk()?;
         (xxh3_64(body) ^ key == u64::from_le_bytes(checksum))
             .then(|| postcard::from_bytes(body).ok())?
