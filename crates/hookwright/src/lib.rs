@@ -18,6 +18,8 @@ mod gate;
 
 pub mod history;
 
+mod inventory;
+
 pub mod journal;
 
 pub mod judge;
