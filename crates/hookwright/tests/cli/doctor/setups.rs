@@ -38,3 +38,13 @@ fn reading_finds_each_fault_and_nothing_else() {
         mistake(case, expected, &doctor(&case.project(), &["--json"]))
     });
 }
+
+#[test]
+#[ignore = "needs jq, python3, node and perl"]
+fn running_finds_the_rest_and_raises_no_false_alarm() {
+    assert_all(|case| {
+        let is_tried = case.needs_live || case.codes.is_empty();
+        let run = || case.project().hookwright(&["doctor", "--live", "--trust", "--json"]);
+        is_tried.then(|| mistake(case, &case.codes, &run()))?
+    });
+}
