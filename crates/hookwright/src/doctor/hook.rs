@@ -105,6 +105,7 @@ impl<'a> Hook<'a> {
             Agent::Claude => {
                 dialect(self.entry).event(&self.entry.event).is_some_and(|it| it.can_deny)
             }
+            Agent::Copilot => self.moment == Moment::BeforeTool,
             _ => self.moment != Moment::Other,
         }
     }
@@ -208,6 +209,7 @@ fn surroundings(entry: &Registration, found: &Discovery, places: &Places) -> Sur
         home: places.home.clone(),
         cwd,
         cwd_varies,
+        event: entry.event.clone(),
         uses_sh: source.agent == Agent::Claude,
         variables: variables(entry, found, places),
     }

@@ -5,7 +5,7 @@ use hookwright_runtime::{Hook, HookError};
 use super::files::{entry_lost, whole_file_lost};
 use super::nearest;
 use crate::agents::{Agent, Shape};
-use crate::discovery::{Discovery, Member, Node, Registration};
+use crate::discovery::{Discovery, Member, Node, Registration, SourceKind};
 use crate::doctor::{Code, Finding, Repair, among, hook};
 
 pub fn check(entry: &Registration, found: &Discovery) -> Vec<Finding> {
@@ -101,6 +101,11 @@ fn ignored_key(
             "so the hook still runs",
             "Switch it off with `hookwright hooks disable`, or remove it.".into(),
         ),
+        ("once", Some(true))
+            if source.agent == Agent::Claude && source.kind == SourceKind::Settings =>
+        {
+            ("so the hook runs every time", "Remove it, and let the script leave a marker.".into())
+        }
         ("matcher", _) if is_grouped && !in_group && entry.matcher.is_none() => {
             ("so the hook runs for everything", r#"Move it up, beside "hooks"."#.into())
         }

@@ -1,17 +1,16 @@
-//! Refusals by exit code that do not reach the agent, or come where they cannot help.
+//! Refusals by exit code that do not reach the agent.
 
 use crate::agents::Agent;
-use crate::doctor::hook::{self, Hook, is_refusal};
-use crate::doctor::protocol::Moment;
+use crate::doctor::hook::{Hook, is_refusal};
 use crate::doctor::script::{Act, Condition, Fate, Sink, Step, Value};
 use crate::doctor::{Code, Finding, mentions};
 
 /// How a refusal, a script's own failure and mere advice are usually worded.
-const REFUSING: &str = "block|not allowed|denied|deny|refus|forbid|prohibit|not permitted|off limits|\
+pub const REFUSING: &str = "block|not allowed|denied|deny|refus|forbid|prohibit|not permitted|off limits|\
                         off-limits|protected|rejected|disallow|must not|never ";
 const FAILING: &str = "not found|not installed|missing|cannot write|cannot read|cannot open|could not|\
                        couldn't|failed to|unable to|invalid json|usage|is required|unreadable";
-const ADVISING: &str = "warn|note:|notice|heads up|heads-up|remind|consider|tip:|hint|fyi|advis|\
+pub const ADVISING: &str = "warn|note:|notice|heads up|heads-up|remind|consider|tip:|hint|fyi|advis|\
                         non-blocking|not block|not a block|never block|n't block|without blocking";
 
 pub fn check(hook: &Hook<'_>) -> Vec<Finding> {
@@ -42,12 +41,6 @@ impl Exit<'_> {
         })
     }
 
-    /// The text that its own branch prints.
-    fn message(&self) -> String {
-        let own = self.prints().filter(|(it, ..)| self.step.leads_to(it));
-        own.map(|(.., value)| value.spelt()).collect::<Vec<_>>().join("\n")
-    }
-
     fn has_json_refusal(&self) -> bool {
         self.prints().any(|(step, ..)| is_refusal(step))
     }
@@ -60,7 +53,7 @@ impl Exit<'_> {
         if !hook.moment.is_gate() || is_obeyed || step.stands_in(|it| it == Condition::Rescue) {
             return None;
         }
-        let message = self.message();
+        let message = step.message(self.earlier);
         let is_guard = if mentions(&message, ADVISING) {
             false
         } else if mentions(&message, REFUSING) || self.has_json_refusal() {
@@ -99,8 +92,8 @@ impl Exit<'_> {
         };
         (is_lost && hook.moment.is_gate() && !self.has_json_refusal()).then(|| {
             hook.finding_at(Code::ExitSwallowed, at)
-                .says(format!("The guard exits with 2, but a pipe, a later command or `||` replaces that status, so {}.", hook.moment.unblocked()))
-                .fix("Let the guard's status be the hook's: run it last and outside any pipe, or add `|| exit $?`.")
+                .says(format!("The guard exits with 2, but a pipe, a later command, `||` or a bare `except` replaces that status, so {}.", hook.moment.unblocked()))
+                .fix("Let the guard's status be the hook's: run it last and outside any pipe, and in Python catch only `Exception`.")
         })
     }
 
@@ -144,64 +137,4 @@ impl Exit<'_> {
             finding.fix("Write the reason to stderr: `>&2`, `file=sys.stderr` or `console.error`."),
         )
     }
-}
-
-/// A guard that is registered where no refusal can take effect.
-pub fn placement(hook: &Hook<'_>) -> Option<Finding> {
-    detached(hook).or_else(|| too_late(hook))
-}
-
-fn detached(hook: &Hook<'_>) -> Option<Finding> {
-    let handler = &hook.entry.handler;
-    let is_async = handler.flag("async") == Some(true) && handler.flag("asyncRewake") != Some(true)
-        || hook.is_waibee() && handler.is_detached();
-    let fix = if hook.trace.has(|act| *act == Act::Exit(Some(2), Fate::Detached)) {
-        "Remove the `&`."
-    } else if is_async && hook.refusals().next().is_some() {
-        "Remove `async`."
-    } else {
-        return None;
-    };
-    let message = format!(
-        "`{}` refuses, but it runs in the background and nothing waits for it, so {}.",
-        hook::name(hook.entry),
-        hook.moment.unblocked()
-    );
-    hook.moment.is_gate().then(|| hook.finding(Code::DetachedGuard).says(message).fix(fix))
-}
-
-fn too_late(hook: &Hook<'_>) -> Option<Finding> {
-    let (name, event) = (hook::name(hook.entry), &hook.entry.event);
-    let refusal =
-        hook.trace.with_history().find(|(step, _)| is_refusal(step)).filter(|_| !hook.is_shared)?;
-    let message =
-        Exit { hook, step: refusal.0, earlier: refusal.1 }.message() + &reason_of(refusal.0);
-    let before = hook.agent.native_event(hookwright_rules::Event::PreToolUse)?.name;
-    let finding = hook.finding(Code::GuardTooLate);
-    if hook.moment == Moment::AfterTool {
-        // A check of what the tool did looks at the files or the result. A guard needs neither.
-        let looks = hook.trace.has(|act| matches!(act, Act::Run(_) | Act::ReadFile))
-            || hook
-                .trace
-                .fields()
-                .any(|(_, path)| path[0] == hook.spelling.result || path[0] == "error");
-        let seems_guard = mentions(&message, REFUSING)
-            || mentions(&name, "block|protect|guard|deny|prevent|no-|no_");
-        return (seems_guard && !looks && hook.trace.gaps.is_empty()).then(|| {
-            finding
-                .says(format!("`{name}` refuses on {event}, when the tool has already run. It prevents nothing."))
-                .fix(format!("Register it for {before}."))
-        });
-    }
-    let is_meant = hook.moment == Moment::Permission || mentions(&message, REFUSING);
-    (hook.is_claude() && !hook.can_block() && refusal.0.exit_code() == Some(2) && is_meant).then(|| {
-        finding
-            .says(format!("`{name}` refuses with exit 2, which blocks nothing on {event}."))
-            .fix(format!("Register it for an event that can be blocked, such as {before} or UserPromptSubmit."))
-    })
-}
-
-fn reason_of(refusal: &Step) -> String {
-    let Act::Print(_, Value::Object(answer)) = &refusal.act else { return String::new() };
-    answer.get("reason").map(Value::spelt).unwrap_or_default()
 }

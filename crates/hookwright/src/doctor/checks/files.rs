@@ -1,15 +1,20 @@
 //! Settings files that their agent cannot load as they were meant.
 
+use super::nearest;
 use crate::agents::Agent;
-use crate::discovery::{Discovery, Document, Fault, Problem, Source, SourceKind};
-use crate::doctor::{Code, Finding, Repair, among, hook};
+use crate::discovery::{Discovery, Document, Fault, Member, Problem, Source, SourceKind};
+use crate::doctor::{Code, Finding, Repair, among, hook, mentions};
 
 /// How many of the hooks that are lost with a file are named.
 const NAMED: usize = 5;
 
 pub fn check(found: &Discovery) -> Vec<Finding> {
     let problems = found.problems.iter().filter_map(|problem| finding(problem, found));
-    problems.chain(found.documents.iter().filter_map(|it| foreign_key(it, found))).collect()
+    let keys = found
+        .documents
+        .iter()
+        .filter_map(|it| foreign_key(it, found).or_else(|| misplaced_hooks(it)));
+    problems.chain(keys).collect()
 }
 
 /// The sentence for a file that is rejected as a whole.
@@ -98,5 +103,30 @@ fn foreign_key(Document { source, root }: &Document, found: &Discovery) -> Optio
                 whole_file_lost(source, found)
             ))
             .fix(r#"Keep only "hooks" and "description" at the top."#),
+    )
+}
+
+/// A table of events under a misspelt key, or one level too deep.
+fn misplaced_hooks(Document { source, root }: &Document) -> Option<Finding> {
+    let is_misspelt = |it: &&Member| {
+        it.key != "hooks" && !it.key.starts_with('_') && nearest(&it.key, ["hooks"]).is_some()
+    };
+    let nested = root
+        .members()
+        .iter()
+        .filter(|it| it.key != "hooks" && it.key.chars().all(char::is_alphabetic));
+    let nested = nested
+        .filter(|it| !mentions(&it.key, "disable|park"))
+        .filter_map(|it| it.node.member("hooks"));
+    let holds_events =
+        |it: &&Member| source.agent.event_names().any(|event| it.node.get(event).is_some());
+    let table = root.members().iter().filter(is_misspelt).chain(nested).find(holds_events)?;
+    Some(
+        Finding::new(Code::EventOutsideHooks, &source.path, table.line)
+            .says(format!(
+                "{} looks only under \"hooks\" at the top of the file, so these hooks never run.",
+                source.reader()
+            ))
+            .fix("Move the events there."),
     )
 }

@@ -3,8 +3,8 @@
 use crate::agents::Agent;
 use crate::doctor::hook::Hook;
 use crate::doctor::protocol::{self, Moment, Tool};
-use crate::doctor::script::{Act, Step};
-use crate::doctor::{Code, Finding, among};
+use crate::doctor::script::{Act, Spot, Step};
+use crate::doctor::{Code, Finding, among, mentions};
 
 /// The names that people try for each part of an event.
 const TOOL: &str = "tool_name toolName tool";
@@ -14,6 +14,8 @@ const RESULT: &str = "tool_response toolResponse tool_result toolResult tool_out
                       result response stdout exit_code";
 const PROMPT: &str = "prompt user_prompt userPrompt user_message userMessage user_input message \
                       prompt_text input text content";
+/// Variables that are the event's only in a hook that has no other way to see it.
+const BARE_NAMES: &str = "FILE FILE_PATH FILEPATH file file_path filePath COMMAND ARGUMENTS";
 const STOP_FLAG: &str = "stop_hook_active stopHookActive";
 const INPUT_FIELDS: [&str; 3] = [
     "command cmd",
@@ -34,32 +36,47 @@ fn blind(hook: &Hook<'_>) -> &'static str {
     }
 }
 
-/// The event is looked for in a variable or an argument, and standard input is never read.
+/// The event is looked for in a variable, an argument or a template.
 fn elsewhere(hook: &Hook<'_>) -> Option<Finding> {
-    let reads_stdin = hook.trace.has(|act| *act == Act::ReadStdin);
-    let (step, place) = hook.trace.steps.iter().find_map(|step| match &step.act {
-        Act::ReadUnset(name) if protocol::seems_to_hold_event(name) => {
-            Some((step, format!("sets no ${name}")))
+    let (trace, has_tool) = (&hook.trace, hook.moment.has_tool());
+    let reads_stdin = trace.has(|act| *act == Act::ReadStdin);
+    let is_blind = has_tool && !reads_stdin && trace.gaps.is_empty();
+    let in_script = trace.with_history().find_map(|(step, earlier)| match &step.act {
+        Act::ReadUnset(name) => {
+            let stdin_is_unused = || {
+                step.branches.is_empty()
+                    && trace.fields().next().is_none()
+                    && earlier.iter().any(|it| it.act == Act::ReadStdin)
+            };
+            let is_lost =
+                protocol::seems_to_hold_event(name) && (!reads_stdin || stdin_is_unused());
+            (is_lost || is_blind && among(BARE_NAMES, name))
+                .then(|| (step.at.clone(), format!("sets no ${name}")))
         }
-        Act::ReadMissingArgument
-            if hook.moment.has_tool() && step.at.file.is_some() && hook.trace.gaps.is_empty() =>
-        {
-            Some((step, "passes no arguments".into()))
+        Act::ReadMissingArgument if is_blind && step.at.file.is_some() => {
+            hook.refusals().next().map(|_| (step.at.clone(), "passes no arguments".into()))
         }
         _ => None,
-    })?;
-    let is_guess = step.act == Act::ReadMissingArgument && hook.refusals().next().is_none();
+    });
+    let has_template = is_blind
+        && mentions(&hook.entry.handler.summary(), "{{tool|{{ tool|{{file|{{ file|${tool_input.");
+    let (at, lack) =
+        in_script.or(has_template.then(|| (Spot::default(), "fills in no templates".into())))?;
     let example = format!("jq -r '.{}.command'", hook.spelling.input);
-    (!reads_stdin && !is_guess).then(|| {
-        hook.finding_at(Code::InputNotOnStdin, &step.at)
-            .says(format!("{} {place}, {}.", hook.reader(), blind(hook)))
-            .fix(format!("Read the event as JSON from standard input, as in {example}."))
-    })
+    Some(
+        hook.finding_at(Code::InputNotOnStdin, &at)
+            .says(format!("{} {lack}, {}.", hook.reader(), blind(hook)))
+            .fix(format!("Read the event as JSON from standard input, as in {example}.")),
+    )
 }
 
 fn read_twice(hook: &Hook<'_>) -> Option<Finding> {
     hook.trace.with_history().find_map(|(step, earlier)| {
-        let first = || earlier.iter().find(|it| it.act == Act::ReadStdin && it.leads_to(step));
+        let first = || {
+            earlier
+                .iter()
+                .find(|it| matches!(it.act, Act::ReadStdin | Act::DrainStdin) && it.leads_to(step))
+        };
         let (cause, fix) = match step.act {
             Act::ReadStdin => (
                 format!("Standard input was already read{}", place_of(first()?, step)),
@@ -86,7 +103,7 @@ fn place_of(first: &Step, second: &Step) -> String {
 
 fn wrong_field(hook: &Hook<'_>) -> Option<Finding> {
     // Cursor's narrow events have fields of their own.
-    if hook.agent == Agent::Cursor && hook.agent.event_named(&hook.entry.event).is_none() {
+    if hook.agent == Agent::Cursor && !hook.entry.event.contains("ToolUse") {
         return None;
     }
     let reads = |path: &str| hook.trace.fields().any(|(_, read)| read.join(".") == path);

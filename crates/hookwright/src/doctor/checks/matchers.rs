@@ -184,6 +184,15 @@ fn condition(entry: &Registration) -> Option<Finding> {
         _ if !on_tool => {
             (format!("{} has no tool call for `if` to test", entry.event), "Remove the `if`.")
         }
+        _ if names.clone().any(|name| {
+            text.split_once(')').is_some_and(|it| it.1.contains(&format!("{name}(")))
+        }) =>
+        {
+            (
+                "An `if` holds one rule, and these are read as one".into(),
+                "Give each rule a handler of its own.",
+            )
+        }
         Some(tool) if tool.starts_with("mcp__") => return None,
         Some(tool) if names.clone().any(|name| name == tool) => {
             if matches(Agent::Claude, matcher, tool) {

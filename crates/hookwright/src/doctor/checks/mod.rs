@@ -7,6 +7,7 @@ mod files;
 mod harm;
 mod input;
 mod matchers;
+mod placement;
 mod starting;
 mod strays;
 mod switches;
@@ -46,7 +47,7 @@ pub fn of_hook(hook: &Hook<'_>) -> Vec<Finding> {
     let starts = findings.is_empty();
     findings.extend(input::check(hook));
     findings.extend(of_verdicts(hook));
-    findings.extend(exits::placement(hook));
+    findings.extend(placement::check(hook));
     findings.extend(harm::check(hook));
     findings.extend(unread(hook).filter(|_| starts));
     findings

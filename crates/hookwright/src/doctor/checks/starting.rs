@@ -81,7 +81,10 @@ impl Start<'_> {
                 .says(format!("It has Windows line endings, so it cannot start. {}", self.outcome(NOT_FOUND)))
                 .fix("Save it with LF line endings, and keep them with `eol=lf` in .gitattributes.")
                 .repair(Repair::UnixLineEnds),
-            Stumble::Relative(word) => self.relative(word),
+            Stumble::NoShebang(script) => self.in_script(Code::MissingProgram, script)
+.says("It does not start with `#!`, so the shell reads it as shell code, and it fails.")
+.fix("Make a #! line its very first bytes, with no byte-order mark, or name the interpreter in the command."),
+Stumble::Relative { word, path } => self.relative(word, path),
             Stumble::Unquoted { word, variable, splits_here } => self.unquoted(word, variable, *splits_here)?,
             Stumble::UnsetInPath(name) => self.unset(name)?,
             Stumble::Unexpanded(path) => self
@@ -118,8 +121,17 @@ impl Start<'_> {
     fn missing_program(&self, name: &str) -> Option<Finding> {
         let in_command = self.step.at.file.is_none();
         let is_reader = name == "jq" || name.starts_with("python") || name == "node";
+        let mut earlier =
+            self.hook.trace.steps.iter().take_while(|it| !std::ptr::eq(*it, self.step));
+        let may_have_left = earlier.any(|it| matches!(it.act, Act::Exit(..)));
         let is_vital = match self.fate {
-            Fate::Kept | Fate::Becomes(_) => in_command || is_reader,
+            Fate::Kept | Fate::Becomes(_) => {
+                in_command || is_reader || self.hook.moment.is_gate() || !may_have_left
+            }
+            Fate::Examined => {
+                is_reader
+                    || self.hook.moment == Moment::BeforeTool && (in_command || !may_have_left)
+            }
             _ => {
                 is_reader
                     || in_command
@@ -158,7 +170,21 @@ impl Start<'_> {
         };
         let beside = children(path.parent().unwrap_or(path));
         let names = beside.iter().filter_map(|it| it.file_name()?.to_str());
-        let alike = nearest(&path.file_name().unwrap_or_default().to_string_lossy(), names);
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let is_written = |it: &&str| self.hook.trace.text.contains(it);
+        if let Some(whole) =
+            names.clone().filter(is_written).find(|it| it.starts_with(&format!("{name} ")))
+        {
+            let message = format!(
+                "The shell splits the path at the space in `{whole}`. {}",
+                self.outcome(code)
+            );
+            return self
+                .at(Code::UnquotedPath)
+                .says(message)
+                .fix("Put the whole path in double quotes.");
+        }
+        let alike = nearest(&name, names);
         let fix = alike
             .map_or("Restore it, correct the path, or remove the hook.".into(), |name| {
                 format!("Correct the path: there is a {name} in that folder.")
@@ -178,8 +204,12 @@ impl Start<'_> {
             .map_or("\"$(git rev-parse --show-toplevel)\"".into(), |name| format!("\"${name}\""))
     }
 
-    fn relative(&self, word: &str) -> Finding {
-        let anchored = format!("{}/{}", self.project_folder(), word.trim_start_matches("./"));
+    fn relative(&self, word: &str, path: &str) -> Finding {
+        let path = shlex::try_quote(path.trim_start_matches("./")).unwrap_or_default();
+        let anchored = match self.hook.entry.handler.args() {
+            Some(_) => format!("${{CLAUDE_PROJECT_DIR}}/{word}"),
+            None => format!("{}/{path}", self.project_folder()),
+        };
         let when = match self.hook.agent {
             Agent::Codex => "when Codex is started in another folder",
             _ => "once the agent has changed folder",

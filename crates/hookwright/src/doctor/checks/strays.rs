@@ -14,6 +14,7 @@ const GUESSES: [(Agent, &str); 5] = [
         ".claude/hooks.json .claude/hooks/hooks.json .claude/hooks/settings.json \
          .claude/hooks/config.json .claude/config.json .claude/setting.json .claude/settings.jsonc \
          .claude/settings-local.json .claude/local.settings.json .claude/settings.local.json \
+         .claude/claude.json .claude/hook.json .claude/hooks.local.json .claude/settings.json5 \
          .claude.json .claude-code/settings.json .config/claude/settings.json \
          .config/claude-code/settings.json claude/settings.json",
     ),
@@ -45,7 +46,7 @@ pub fn check(places: &Places, found: &Discovery) -> Vec<Finding> {
             let (names, fix) = match has_manifest {
                 true => (IN_PLUGIN, "Move the file to hooks/hooks.json in the plugin's folder."),
                 false => (
-                    "hooks/hooks.json",
+                    "hooks/hooks.json hooks.json",
                     "Add .claude-plugin/plugin.json with a \"name\" to make this folder a plugin.",
                 ),
             };

@@ -2,6 +2,10 @@
 
 use std::path::Path;
 
+use hookwright_runtime::edit::Position;
+
+use super::entries::is_known_event;
+use crate::agents::codex::trust::{Entry, Records, Standing};
 use crate::agents::{Agent, Scope};
 use crate::discovery::{Discovery, Document, Node, Registration, SourceKind, json_of};
 use crate::doctor::{Code, Finding};
@@ -22,9 +26,8 @@ const SWITCHES: [(Agent, &[&str], bool); 7] = [
 pub fn check(places: &Places, found: &Discovery) -> Vec<Finding> {
     let switches =
         SWITCHES.iter().filter_map(|&(agent, keys, off)| switched_off(agent, keys, off, found));
-    switches
-        .chain([gemini_trust(places, found), copilot_trust(places, found)].into_iter().flatten())
-        .collect()
+    let folders = [gemini_trust(places, found), copilot_trust(places, found)].into_iter().flatten();
+    switches.chain(folders).chain(codex_trust(places, found)).collect()
 }
 
 /// Gemini CLI's way to switch off one hook.
@@ -73,11 +76,14 @@ fn first_hook(
     found: &Discovery,
     test: impl Fn(Scope) -> bool,
 ) -> Option<&Registration> {
-    found.active().find(|entry| entry.source.agent == agent && test(entry.source.scope))
+    found.active().find(|entry| {
+        entry.source.agent == agent && entry.ours.is_none() && test(entry.source.scope)
+    })
 }
 
 fn untrusted(entry: &Registration, message: &str, fix: &str) -> Finding {
     Finding::new(Code::NotTrusted, &entry.source.path, entry.event_line)
+        .about(entry)
         .says(message)
         .fix(fix)
         .warning()
@@ -107,4 +113,45 @@ fn copilot_trust(places: &Places, found: &Discovery) -> Option<Finding> {
     let finding =
         untrusted(entry, message, "Start `copilot` here once, and trust the folder for good.");
     (!is_trusted).then(|| if config.is_some() { finding } else { finding.note() })
+}
+
+/// Codex asks about new hooks when it starts. Until it has asked about any, that is only a note.
+fn codex_trust(places: &Places, found: &Discovery) -> Vec<Finding> {
+    let is_codex =
+        |it: &&Registration| it.source.agent == Agent::Codex && it.source.scope != Scope::Managed;
+    let entries =
+        found.active().filter(is_codex).filter(|it| it.ours.is_none() && is_known_event(it));
+    let Ok(records) = Records::open(places) else { return Vec::new() };
+    let has_asked =
+        settings(Agent::Codex, found).any(|it| it.root.at(&["hooks", "state"]).is_some());
+    let findings = entries.filter_map(|entry| {
+        let position = Position { group: entry.position.group?, handler: entry.position.handler };
+        let (file, event, handler) =
+            (&entry.source.path, &entry.event, &entry.handler.node.to_json());
+        let cause = match records.standing(&Entry {
+            file,
+            event,
+            position,
+            matcher: entry.matcher.as_deref(),
+            handler,
+        }) {
+            Standing::Disabled => return None,
+            _ if entry.source.scope != Scope::User && !records.trusts_project(&places.root) => {
+                "this project"
+            }
+            Standing::Trusted => return None,
+            Standing::Changed => "this hook since it changed or moved",
+            Standing::Untrusted => "this hook",
+        };
+        let message = format!(
+            "You have not told Codex to trust {cause}, so `codex exec` skips it without a word."
+        );
+        let finding = untrusted(
+            entry,
+            &message,
+            "Start `codex` here once, and accept the hooks that it lists.",
+        );
+        Some(if has_asked { finding } else { finding.note() })
+    });
+    findings.collect()
 }

@@ -77,12 +77,14 @@ fn tool_samples(hook: &Hook<'_>, root: &Path, texts: &[String]) -> Vec<Sample> {
         }
         Sample { event: event(hook, root, fields), about, provokes }
     };
+    // A dangerous command must stay data.
+    let provoked = tools.iter().filter(|tool| tool.1 != "Bash" || !hook.trace.runs_event).take(2);
     let ordinary = tools.iter().flat_map(|tool| {
         let texts = if tool.1 == "Bash" { &ORDINARY_COMMANDS[..] } else { &[SAMPLE_FILE] };
         texts.iter().map(|text| sample(tool, text, false))
     });
     let provoking =
-        texts.iter().flat_map(|text| tools.iter().take(2).map(|tool| sample(tool, text, true)));
+        texts.iter().flat_map(|text| provoked.clone().map(|tool| sample(tool, text, true)));
     ordinary.chain(provoking.take(MAX_PROVOKING)).collect()
 }
 

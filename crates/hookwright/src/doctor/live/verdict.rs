@@ -114,7 +114,7 @@ impl Runs<'_> {
     }
 
     fn failure(&self, Run { sample, finished }: &Run) -> Option<Finding> {
-        let (hook, stdout, stderr) = (self.hook, finished.stdout.text(), finished.stderr.text());
+        let (hook, stderr) = (self.hook, finished.stderr.text());
         let said = stderr
             .lines()
             .find(|line| mentions(line, BUGS))
@@ -122,22 +122,6 @@ impl Runs<'_> {
             .unwrap_or_default();
         let said = shortened(hookwright_rules::secrets::mask(said).trim(), QUOTE_WIDTH);
         let at = |code| hook.finding_at(code, &self.spot());
-        let is_answer = stdout.trim_start().starts_with('{')
-            && mentions(&stdout, "decision|hookspecificoutput");
-        let mut values =
-            serde_json::Deserializer::from_str(&stdout).into_iter::<serde_json::Value>();
-        if is_answer && !matches!(values.next(), Some(Ok(_))) {
-            let message = format!(
-                "Its answer is not valid JSON, so {}: {}",
-                hook.moment.unblocked(),
-                shortened(stdout.trim(), QUOTE_WIDTH)
-            );
-            return Some(
-                at(Code::InvalidAnswer)
-                    .says(message)
-                    .fix("Build the answer with jq, json.dumps or JSON.stringify."),
-            );
-        }
         let code = match finished.end {
             End::Exited(code) if code != 0 && !said.is_empty() => code,
             _ => return None,

@@ -1,51 +1,21 @@
 //! Starting a program: whether it can be, and which script it would read.
 
-use std::fs;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::code::{self, Language};
+use super::locate::{Word, find_on_path, locate, read};
+use super::reader::Reader;
 use super::shell;
-use super::trace::{Act, Fate, Launch, Spot, Stumble};
-use super::tracer::{Input, Reader, Tracer};
-use super::value::{HOLE, Value};
+use super::trace::{Act, Fate, Launch, Stumble};
+use super::tracer::{Input, Tracer};
+use super::value::Value;
 use crate::agents::find_program;
-
-const MAX_SCRIPT: u64 = 512 << 10;
 
 /// Programs that start the command in their arguments.
 const WRAPPERS: [&str; 5] = ["env", "timeout", "nohup", "nice", "stdbuf"];
 /// Programs that run a script in its own language, after `run` or not.
 const RUNNERS: [&str; 9] =
     ["uv", "poetry", "pipenv", "bun", "deno", "npx", "bunx", "tsx", "ts-node"];
-
-/// A word of a command, after expansion.
-#[derive(Debug, Clone, Default)]
-pub struct Word {
-    pub value: Value,
-    pub written: String,
-    /// The variables in it that the shell splits, each with whether its value has a blank.
-    pub unquoted: Vec<(String, bool)>,
-    /// The variables in it that have no value and no default.
-    pub unset: Vec<String>,
-    /// The line on which it starts.
-    pub line: usize,
-}
-
-impl Word {
-    pub fn plain(text: &str) -> Self {
-        Self { value: Value::text(text), written: text.into(), ..Self::default() }
-    }
-
-    /// Its text, or the empty string if some of it is not known.
-    pub fn text(&self) -> &str {
-        self.value.known().unwrap_or_default()
-    }
-
-    pub fn is_flag(&self) -> bool {
-        self.text().starts_with('-')
-    }
-}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -91,6 +61,7 @@ fn base_name(path: &str) -> &str {
 pub fn start(tracer: &mut Tracer<'_>, words: &[Word], fate: Fate) -> Value {
     let Some((program, arguments)) = words.split_first() else { return Value::Unknown };
     let name = base_name(program.text());
+    tracer.trace.runs_event |= program.value.is_from_event();
     tracer.child(fate, |tracer| {
         let is_path = program.value.spelt().contains('/');
         let path = if is_path { locate(tracer, program, None) } else { None };
@@ -112,15 +83,6 @@ pub fn start(tracer: &mut Tracer<'_>, words: &[Word], fate: Fate) -> Value {
         }
         Value::Unknown
     })
-}
-
-pub fn find_on_path(tracer: &mut Tracer<'_>, program: &Word) {
-    let name = program.text();
-    let knows_path = !tracer.variables.contains_key("PATH");
-    let is_expected = tracer.looked_for.iter().any(|it| it == name);
-    if knows_path && !is_expected && !name.is_empty() && find_program(name.as_ref()).is_none() {
-        tracer.stumble(Stumble::MissingProgram(name.into()), tracer.exit_fate);
-    }
 }
 
 fn unwrap(tracer: &mut Tracer<'_>, arguments: &[Word], fate: Fate) {
@@ -150,59 +112,6 @@ fn script_of_runner(name: &str, arguments: &[Word]) -> Option<(usize, Kind)> {
     Some((at, Kind::of_extension(&arguments[at].value.spelt())?))
 }
 
-/// The file that `word` names, if it is known and there.
-pub fn locate(tracer: &mut Tracer<'_>, word: &Word, interpreter: Option<&str>) -> Option<PathBuf> {
-    let fate = tracer.exit_fate;
-    note_splitting(tracer, word);
-    if let Some(name) = word.unset.first().filter(|_| word.value.spelt().starts_with(HOLE)) {
-        tracer.stumble(Stumble::UnsetInPath(name.clone()), fate);
-    }
-    let Some(path) = word.value.known().and_then(|text| resolve(tracer, text)) else {
-        tracer.gap(format!("{} could not be located", word.written));
-        return None;
-    };
-    if !path.is_file() {
-        let missing = Stumble::MissingScript { path, interpreter: interpreter.map(str::to_owned) };
-        if word.text().starts_with(['~', '$']) {
-            tracer.stumble(Stumble::Unexpanded(word.text().into()), fate);
-        } else if !tracer.looked_for.iter().any(|it| it == word.text()) {
-            tracer.stumble(missing, fate);
-        }
-        return None;
-    }
-    let follows_agent = tracer.moved_to.is_none() && tracer.surroundings.cwd_varies;
-    if follows_agent && Path::new(word.text()).is_relative() {
-        tracer.stumble(Stumble::Relative(word.written.clone()), fate);
-    }
-    Some(path)
-}
-
-pub fn resolve(tracer: &Tracer<'_>, path: &str) -> Option<PathBuf> {
-    let cwd = if path.starts_with('/') { Path::new("/") } else { tracer.cwd()? };
-    Some(cwd.join(path).components().collect())
-}
-
-pub fn note_splitting(tracer: &mut Tracer<'_>, word: &Word) {
-    for (variable, splits_here) in word.unquoted.iter().cloned() {
-        let unquoted = Stumble::Unquoted { word: word.written.clone(), variable, splits_here };
-        tracer.stumble(unquoted, tracer.exit_fate);
-    }
-}
-
-/// The text of a script. A compiled program, or a very large script, has none.
-pub fn read(tracer: &mut Tracer<'_>, path: &Path) -> Option<String> {
-    let mut bytes = Vec::new();
-    let size = fs::File::open(path).and_then(|file| file.take(MAX_SCRIPT).read_to_end(&mut bytes));
-    if !size.is_ok_and(|size| (size as u64) < MAX_SCRIPT) || bytes.contains(&0) {
-        tracer.record(Act::Run(path.display().to_string()));
-        return None;
-    }
-    let text = String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned();
-    tracer.trace.text.extend(["\n", &text]);
-    tracer.at = Spot { file: Some(path.into()), line: 1 };
-    Some(text)
-}
-
 fn interpret(tracer: &mut Tracer<'_>, name: &str, kind: Kind, arguments: &[Word]) {
     let is_inline = |word: &Word| kind.inline_flags().contains(&word.text());
     let first = arguments.iter().enumerate().position(|(at, word)| {
@@ -214,6 +123,7 @@ fn interpret(tracer: &mut Tracer<'_>, name: &str, kind: Kind, arguments: &[Word]
     match &arguments[first.unwrap_or(arguments.len())..] {
         [flag, code, rest @ ..] if is_inline(flag) => {
             tracer.at.line = code.line;
+            tracer.trace.runs_event |= kind == Kind::Shell && code.value.known().is_none();
             follow(tracer, name, kind, &code.value.spelt(), rest);
         }
         [flag, ..] if flag.text() == "-m" => tracer.record(Act::Run(name.into())),
@@ -226,7 +136,10 @@ fn interpret(tracer: &mut Tracer<'_>, name: &str, kind: Kind, arguments: &[Word]
                 tracer.at.line += 1;
                 follow(tracer, name, kind, &code, rest.get(1..).unwrap_or_default());
             }
-            _ => tracer.record(Act::Run(name.into())),
+            _ => {
+                tracer.trace.runs_event = true;
+                tracer.record(Act::Run(name.into()));
+            }
         },
     }
 }
@@ -242,6 +155,11 @@ fn execute(tracer: &mut Tracer<'_>, path: &Path, arguments: &[Word]) {
     };
     let name = base_name(interpreter);
     let by_extension = || Kind::of_extension(&path.to_string_lossy());
+    if !first_line.starts_with("#!")
+        && (by_extension().is_some() || first_line.contains("#!") && !first_line.contains("sh"))
+    {
+        return tracer.stumble(Stumble::NoShebang(path.into()), tracer.exit_fate);
+    }
     let kind = Kind::of_interpreter(name).or_else(by_extension).unwrap_or(Kind::Other);
     if find_program(interpreter.as_ref()).is_none() {
         let (script, interpreter) = (path.into(), interpreter.into());
@@ -253,7 +171,7 @@ fn execute(tracer: &mut Tracer<'_>, path: &Path, arguments: &[Word]) {
 }
 
 fn follow(tracer: &mut Tracer<'_>, name: &str, kind: Kind, source: &str, arguments: &[Word]) {
-    let file = tracer.at.file.clone();
+    let (file, source) = (tracer.at.file.clone(), source.trim_start_matches('\u{feff}'));
     let shown =
         file.as_ref().and_then(|it| it.file_name()).map(|it| it.to_string_lossy().into_owned());
     let shown = shown.unwrap_or(format!("its {name} code"));

@@ -5,6 +5,9 @@
 
 mod code;
 mod launch;
+mod locate;
+mod logic;
+mod reader;
 mod shell;
 mod trace;
 mod tracer;
@@ -16,7 +19,7 @@ pub use code::json_in;
 pub use trace::{Act, Branch, Fate, Sink, Spot, Step, Stumble, Trace};
 pub use value::{Condition, HOLE, Object, Value};
 
-use launch::Word;
+use locate::Word;
 use tracer::Tracer;
 
 /// How an agent starts a hook.
@@ -29,6 +32,8 @@ pub struct Surroundings {
     pub cwd_varies: bool,
     /// The command line goes to `/bin/sh`, and not to bash.
     pub uses_sh: bool,
+    /// What the event's `hook_event_name` holds.
+    pub event: String,
     pub variables: Vec<(String, Value)>,
 }
 

@@ -15,6 +15,8 @@ pub struct Trace {
     pub patterns: Vec<String>,
     /// The parts that could not be followed, for a person: "guard.rb is not shell, Python or Node".
     pub gaps: Vec<String>,
+    /// It may run a part of the event as a command.
+    pub runs_event: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -50,6 +52,8 @@ pub struct Branch {
 pub enum Act {
     /// Reads the hook's standard input to its end.
     ReadStdin,
+    /// Throws standard input away.
+    DrainStdin,
     ReadField(Vec<String>),
     /// Compares a field of the event with this text.
     Compare(Vec<String>, String),
@@ -110,8 +114,12 @@ pub enum Stumble {
     },
     NotExecutable(PathBuf),
     CarriageReturns(PathBuf),
-    /// The word as it is written.
-    Relative(String),
+    /// Python or JavaScript that is started directly, and so is read by the shell.
+    NoShebang(PathBuf),
+    Relative {
+        word: String,
+        path: String,
+    },
     Unquoted {
         word: String,
         variable: String,
@@ -140,6 +148,15 @@ impl Step {
 
     pub fn stands_in(&self, test: impl Fn(Condition) -> bool) -> bool {
         self.branches.iter().any(|branch| test(branch.condition))
+    }
+
+    /// The text that its own branch has printed, among the `earlier` steps.
+    pub fn message(&self, earlier: &[Self]) -> String {
+        let own = earlier.iter().filter(|it| self.leads_to(it));
+        let texts = own.filter_map(|it| {
+            if let Act::Print(_, value) = &it.act { Some(value.spelt()) } else { None }
+        });
+        texts.collect::<Vec<_>>().join("\n")
     }
 
     /// The exit code that the agent gets from this step.

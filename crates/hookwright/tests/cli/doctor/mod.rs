@@ -6,7 +6,7 @@ mod setups;
 use crate::support::{Done, PROGRAM, Project};
 
 /// The programs that set-ups may count on. Plain `doctor` only looks for them.
-const INSTALLED: &str = "sh bash zsh env cat grep jq python python3 node npx npm uv ruby perl git \
+const INSTALLED: &str = "sh bash dash zsh env cat grep jq python python3 node npx npm uv ruby perl git \
                          xargs timeout curl make cargo ruff prettier sleep bun";
 
 /// Runs `doctor` on a machine whose `PATH` holds the [`INSTALLED`] names and nothing else.

@@ -127,7 +127,7 @@ impl Parser {
         if self.eat("finally") {
             body.extend(self.block()?);
         }
-        Some(Form::Try(body, handlers))
+        Some(Form::Try { body, handlers, swallows_exit: false })
     }
 
     fn switch(&mut self) -> Option<Form> {

@@ -1,10 +1,13 @@
 //! Reads Python, JavaScript and jq.
 
+mod atoms;
 mod calls;
+mod evaluate;
 mod expressions;
 mod follow;
 mod javascript;
 pub mod jq;
+mod library;
 mod parser;
 mod python;
 mod tokens;
@@ -27,6 +30,9 @@ pub enum Language {
 /// The JSON object that `text` spells, holes and all.
 pub fn json_in(text: &str) -> Option<Object> {
     let is_quoted = text.trim_start().strip_prefix('{')?.trim_start().starts_with(['"', '}']);
+    if !text.contains(HOLE) {
+        serde_json::from_str::<serde::de::IgnoredAny>(text).ok()?;
+    }
     let parsed = Parser::whole(text, Language::JavaScript, Parser::expression).ok()?;
     if let Value::Object(object) = constant(&parsed) { is_quoted.then_some(object) } else { None }
 }

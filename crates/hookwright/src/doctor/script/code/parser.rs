@@ -42,6 +42,10 @@ impl Parser {
         self.tokens.get(self.at + by).map(|(token, _)| token)
     }
 
+    pub fn since(&self, start: usize) -> impl Iterator<Item = &Token> {
+        self.tokens[start..self.at].iter().map(|(token, _)| token)
+    }
+
     pub fn take(&mut self) -> Option<Token> {
         let token = self.peek()?.clone();
         self.at += 1;

@@ -133,15 +133,21 @@ impl Parser {
 
     fn python_try(&mut self) -> Option<Form> {
         let (mut body, mut handlers) = (self.suite()?, Vec::new());
+        let (start, mut catches_all) = (self.at, false);
         while self.eat("except") {
+            catches_all |= self.sees(":") || self.sees("BaseException");
             self.skip_to(&[":"])?;
             handlers.push(self.suite()?);
         }
+        let passes_on =
+            [Token::Name("raise".into()), Token::Name("SystemExit".into()), Token::Number(2)];
+        let swallows_exit =
+            catches_all && !self.since(start).any(|token| passes_on.contains(token));
         body.extend(self.else_suite()?);
         if self.eat("finally") {
             body.extend(self.suite()?);
         }
-        Some(Form::Try(body, handlers))
+        Some(Form::Try { body, handlers, swallows_exit })
     }
 
     fn python_with(&mut self) -> Option<Form> {

@@ -50,8 +50,12 @@ pub enum Form {
     If(Expr, Vec<Statement>, Vec<Statement>),
     /// The head is an [`Expr::Assign`] of the items to their variable, or else a condition.
     Loop(Expr, Vec<Statement>),
-    /// The body, then each handler.
-    Try(Vec<Statement>, Vec<Vec<Statement>>),
+    Try {
+        body: Vec<Statement>,
+        handlers: Vec<Vec<Statement>>,
+        /// A handler catches even Python's `sys.exit`, and carries on.
+        swallows_exit: bool,
+    },
     Define(String, Rc<Function>),
     /// Each local name with the outside name that it stands for.
     Import(Vec<(String, String)>),

@@ -4,7 +4,7 @@ use std::fs;
 
 use super::{Script, Shell, operands, values};
 use crate::doctor::among;
-use crate::doctor::script::launch::{self, Word};
+use crate::doctor::script::locate::{self, Word};
 use crate::doctor::script::trace::Fate;
 use crate::doctor::script::tracer::Flow;
 use crate::doctor::script::value::Value;
@@ -30,7 +30,10 @@ impl Shell<'_, '_> {
             "shift" => self.arguments = vec![Value::Unknown; self.arguments.len()],
             "cd" | "pushd" | "popd" => self.change_folder(operands(arguments).first().copied()),
             "source" | "." => self.source(name, &first, fate),
-            "eval" => self.lose_track("it evaluates text as code".into()),
+            "eval" => {
+                self.tracer.trace.runs_event = true;
+                self.lose_track("it evaluates text as code".into());
+            }
             "trap" => self.trap(&first),
             "command" | "which" | "type" | "hash" if name != "command" || first.is_flag() => {
                 self.tracer.looked_for.extend(arguments.iter().map(|word| word.text().to_owned()));
@@ -119,9 +122,9 @@ impl Shell<'_, '_> {
     }
 
     fn change_folder(&mut self, folder: Option<&Word>) {
-        folder.inspect(|folder| launch::note_splitting(self.tracer, folder));
+        folder.inspect(|folder| locate::note_splitting(self.tracer, folder));
         let known = folder.and_then(|folder| folder.value.known());
-        self.tracer.moved_to = Some(known.and_then(|folder| launch::resolve(self.tracer, folder)));
+        self.tracer.moved_to = Some(known.and_then(|folder| locate::resolve(self.tracer, folder)));
     }
 
     fn source(&mut self, spelling: &str, file: &Word, fate: Fate) {
@@ -129,8 +132,8 @@ impl Shell<'_, '_> {
             self.bashism("source");
         }
         let at = self.tracer.at.clone();
-        let path = launch::locate(self.tracer, file, Some(spelling));
-        let text = path.and_then(|path| launch::read(self.tracer, &path));
+        let path = locate::locate(self.tracer, file, Some(spelling));
+        let text = path.and_then(|path| locate::read(self.tracer, &path));
         let script = text.map(|text| Script::new(&text, self.tracer));
         self.tracer.at = at;
         match script {

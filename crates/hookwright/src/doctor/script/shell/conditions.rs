@@ -3,8 +3,8 @@
 use hookwright_shell::syntax;
 
 use super::{Shell, values};
-use crate::doctor::script::launch::Word;
-use crate::doctor::script::tracer::Reader;
+use crate::doctor::script::locate::Word;
+use crate::doctor::script::reader::Reader;
 use crate::doctor::script::value::Value;
 
 impl Shell<'_, '_> {

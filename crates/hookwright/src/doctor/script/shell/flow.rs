@@ -3,8 +3,9 @@
 use hookwright_shell::syntax::{Arm, Branch, Chain, Node, Pipeline, Stage};
 
 use super::Shell;
+use crate::doctor::script::reader::Reader;
 use crate::doctor::script::trace::Fate;
-use crate::doctor::script::tracer::{Input, Reader};
+use crate::doctor::script::tracer::Input;
 use crate::doctor::script::value::{Condition, Value};
 
 impl Shell<'_, '_> {

@@ -16,9 +16,10 @@ use std::rc::Rc;
 
 use hookwright_shell::syntax::{self, Origin, Simple, Stage};
 
-use super::launch::Word;
+use super::locate::Word;
+use super::reader::Reader;
 use super::trace::{Fate, Spot, Stumble};
-use super::tracer::{Flow, Reader, Returns, Tracer};
+use super::tracer::{Flow, Returns, Tracer};
 use super::value::{HOLE, Value};
 
 struct Shell<'t, 'a> {

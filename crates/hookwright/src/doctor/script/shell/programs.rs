@@ -6,9 +6,11 @@ use super::words::folder_of;
 use super::{Shell, operands, values};
 use crate::doctor::among;
 use crate::doctor::script::code::jq;
-use crate::doctor::script::launch::{self, Word};
+use crate::doctor::script::launch;
+use crate::doctor::script::locate::{self, Word};
+use crate::doctor::script::reader::Reader;
 use crate::doctor::script::trace::{Act, Fate, Sink};
-use crate::doctor::script::tracer::{Input, Reader};
+use crate::doctor::script::tracer::Input;
 use crate::doctor::script::value::Value;
 
 /// Programs that only turn text into other text.
@@ -36,7 +38,13 @@ impl Shell<'_, '_> {
             }
             _ if among(WRITERS, name) => self.tracer.record(Act::WriteFile),
             _ => {
+                let filters_input = name == "tr"
+                    || among("sed awk", name)
+                        && matches!(operands[..], [code] if !code.written.contains("BEGIN"));
                 let piped = match &self.tracer.streams.input {
+                    Input::Event if filters_input => {
+                        Value::from_operands([&self.tracer.read_input()])
+                    }
                     Input::Piped(piped) => Value::from_operands([piped]),
                     _ => Value::Unknown,
                 };
@@ -63,29 +71,48 @@ impl Shell<'_, '_> {
     }
 
     fn copy_input(&mut self) {
-        // `cat >/dev/null` only empties the pipe.
         if self.tracer.streams.output != Sink::Discarded {
             let input = self.tracer.read_input();
             self.print(input);
+        } else if self.tracer.streams.input == Input::Event {
+            self.tracer.record(Act::DrainStdin);
         }
     }
 
     fn grep(&mut self, arguments: &[Word]) -> Value {
-        let flags: String = arguments.iter().filter(|it| it.is_flag()).map(Word::text).collect();
-        let operands = operands(arguments);
-        let patterns = arguments.iter().filter(|word| word.text() == "-e").count().max(1);
-        operands.iter().take(patterns).for_each(|word| drop(self.tracer.literal(&word.value)));
-        let reads_files = operands.len() > patterns || flags.contains(['r', 'R', 'f']);
+        let (mut flags, mut patterns, mut operands) = (String::new(), Vec::new(), Vec::new());
+        let mut words = arguments.iter();
+        while let Some(word) = words.next() {
+            match word.text() {
+                "--" => operands.extend(words.by_ref()),
+                "-m" | "-A" | "-B" | "-C" => drop(words.next()),
+                "--quiet" | "--silent" => flags.push('q'),
+                "--invert-match" => flags.push('v'),
+                long if long.starts_with("--") => {}
+                short if word.is_flag() => {
+                    flags.push_str(short);
+                    patterns.extend(short.ends_with(['e', 'f']).then(|| words.next()).flatten());
+                }
+                _ => operands.push(word),
+            }
+        }
+        if patterns.is_empty() && !operands.is_empty() {
+            patterns.push(operands.remove(0));
+        }
+        patterns.iter().for_each(|pattern| drop(self.tracer.literal(&pattern.value)));
+        let reads_files = !operands.is_empty() || flags.contains(['r', 'R']);
         let text = if reads_files { self.read_file() } else { self.tracer.read_input() };
         let fits = text.compared(&Value::Unknown);
         let fits = if flags.contains('v') { fits.negated() } else { fits };
-        self.give(fits.clone());
+        if !flags.contains('q') {
+            self.print(fits.clone());
+        }
         fits
     }
 
     fn jq(&mut self, program: &Word, arguments: &[Word], fate: Fate) -> Value {
         self.child(fate, |shell| {
-            launch::find_on_path(shell.tracer, program);
+            locate::find_on_path(shell.tracer, program);
             Value::Unknown
         });
         let (mut named, mut flags, mut operands) = (HashMap::new(), String::new(), Vec::new());

@@ -5,9 +5,9 @@ use std::path::Path;
 use hookwright_shell::syntax::{self, Expansion, ExpansionKind, Parameter, Part};
 
 use super::Shell;
-use crate::doctor::script::launch::Word;
+use crate::doctor::script::locate::Word;
+use crate::doctor::script::reader::Reader;
 use crate::doctor::script::trace::{Act, Fate};
-use crate::doctor::script::tracer::Reader;
 use crate::doctor::script::value::Value;
 
 impl Shell<'_, '_> {
@@ -40,6 +40,13 @@ impl Shell<'_, '_> {
                     format!("{}{}", self.tracer.surroundings.home.display(), &text[1..]),
                 ),
                 Part::Bare(text) | Part::Quoted(text) => Value::text(text),
+                Part::Expansion(it)
+                    if splits
+                        && self.tracer.moved_to.is_none()
+                        && starts_path_here(it, &word.written) =>
+                {
+                    Value::text(".")
+                }
                 Part::Expansion(it) => self.expansion(it, splits && !it.quoted, &mut word),
             });
         }
@@ -90,8 +97,11 @@ impl Shell<'_, '_> {
             self.bashism("${name/…} and ${name,,}");
         }
         let is_set = self.tracer.variables.contains_key(name);
-        let value = self.variable(name);
         let has_default = operator.ends_with(['-', '=']);
+        let is_argument = name.starts_with(|c: char| c.is_ascii_digit());
+        let is_optional =
+            has_default && (!operand.is_literal() || is_argument && operand.span.len() > 2);
+        let value = self.variable(name, is_optional);
         if !is_set && !has_default && value == Value::Unknown {
             word.unset.push(name.clone());
         }
@@ -111,7 +121,8 @@ impl Shell<'_, '_> {
         }
     }
 
-    fn variable(&mut self, name: &str) -> Value {
+    /// The lack of one that `is_optional` is no fault.
+    fn variable(&mut self, name: &str, is_optional: bool) -> Value {
         match (name, name.parse::<usize>()) {
             ("0" | "BASH_SOURCE", _) => {
                 let file = self.script.start.file.as_deref();
@@ -119,11 +130,12 @@ impl Shell<'_, '_> {
             }
             ("@" | "*", _) => Value::from_operands(&self.arguments),
             (_, Ok(number)) => {
-                if self.arguments.is_empty() && self.calls.is_empty() {
+                if self.arguments.is_empty() && self.calls.is_empty() && !is_optional {
                     self.tracer.record(Act::ReadMissingArgument);
                 }
                 self.arguments.get(number.saturating_sub(1)).cloned().unwrap_or_default()
             }
+            _ if is_optional => self.tracer.variables.get(name).cloned().unwrap_or_default(),
             _ => self.tracer.read_variable(name),
         }
     }
@@ -132,4 +144,11 @@ impl Shell<'_, '_> {
 pub(super) fn folder_of(path: &Value) -> Value {
     let parent = path.known().and_then(|path| Path::new(path).parent()?.to_str());
     parent.filter(|it| !it.is_empty()).map_or_else(|| Value::from_operands([path]), Value::text)
+}
+
+/// Whether `written` is a path that starts with the working folder.
+fn starts_path_here(expansion: &Expansion, written: &str) -> bool {
+    let is_folder = ["$PWD", "${PWD}", "$(pwd)"].contains(&expansion.written.as_str());
+    let rest = written.trim_start_matches('"').strip_prefix(&expansion.written);
+    is_folder && rest.is_some_and(|rest| rest.trim_start_matches('"').starts_with('/'))
 }
