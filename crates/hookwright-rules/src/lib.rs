@@ -21,6 +21,7 @@ use std::path::Path;
 pub use action::{Action, Event, ToolCall, ToolResult};
 pub use decision::{Decision, Effect, Evidence, Firing, Objection, Refusal};
 pub use format::{Rule, RuleFile, Verdict};
+pub use patterns::name_matches;
 pub use rule_set::{Origin, RuleSet};
 pub use scene::file_accesses;
 pub use verdicts::{decide, fail};

@@ -28,6 +28,8 @@ pub mod manager;
 
 pub mod places;
 
+mod probe;
+
 pub mod reach;
 
 pub mod recipes;

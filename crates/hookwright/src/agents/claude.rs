@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 use super::Ability::*;
 use super::answer::Answer;
 use super::fields::{Fields, object};
-use super::profile::{NativeEvent, Profile, TimeUnit, on};
+use super::profile::{Leniency, NativeEvent, Profile, TimeUnit, on};
 use super::settings::{Folder, Source};
 use super::tools::tool;
 use super::{Scope, Shape};
@@ -59,6 +59,7 @@ pub(super) static PROFILE: Profile = Profile {
         "PreSkillShellCommand",
     ],
     time_unit: TimeUnit::Seconds,
+    json: Leniency { byte_order_mark: true, ..Leniency::NONE },
     merges_twins: true,
     advice: &[(
         Some(Scope::Project),

@@ -43,14 +43,25 @@ impl Program {
         let (path, call) = (&self.0, format!("hook --agent {agent}"));
         let speaks =
             matches!(event, Event::SessionStart | Event::UserPromptSubmit | Event::PreToolUse);
-        let answer = match notice(agent, speaks.then_some(MISSING)).trim_end() {
-            "" => String::new(),
-            json => format!("; echo '{json}'"),
-        };
         format!(
             "[ -x {path} ] && exec {path} {call}; \
-             command -v {PROGRAM} >/dev/null && exec {PROGRAM} {call}; cat >/dev/null{answer}"
+             command -v {PROGRAM} >/dev/null && exec {PROGRAM} {call}; {}",
+            no_objection(agent, speaks.then_some(MISSING))
         )
+    }
+
+    /// A command that runs the program with `args`, and whatever becomes of that objects to nothing.
+    pub fn unheard(&self, agent: Agent, args: &[&str]) -> anyhow::Result<String> {
+        let args = shlex::try_join(args.iter().copied())?;
+        Ok(format!("{} {args} >/dev/null 2>&1; {}", self.0, no_objection(agent, None)))
+    }
+}
+
+/// Shell code that takes the event, which an agent may insist on, and lets it pass.
+fn no_objection(agent: Agent, warning: Option<&str>) -> String {
+    match notice(agent, warning).trim_end() {
+        "" => "cat >/dev/null".to_owned(),
+        json => format!("cat >/dev/null; echo '{json}'"),
     }
 }
 

@@ -1,15 +1,18 @@
 //! GitHub Copilot CLI.
 
 use std::path::Path;
+use std::thread;
+use std::time::Duration;
 
 use hookwright_rules::Event;
 use hookwright_runtime::json;
+use jiff::Timestamp;
 use serde_json::{Value, json};
 
 use super::Ability::*;
 use super::answer::Answer;
 use super::fields::{Fields, object};
-use super::profile::{NativeEvent, Profile, TimeUnit, on};
+use super::profile::{Leniency, NativeEvent, Profile, TimeUnit, on};
 use super::settings::{Folder, Source};
 use super::tools::{Field, tool};
 use super::{Agent, Scope, Shape};
@@ -54,6 +57,7 @@ pub(super) static PROFILE: Profile = Profile {
         "ErrorOccurred",
     ],
     time_unit: TimeUnit::Seconds,
+    json: Leniency::NONE,
     merges_twins: false,
     advice: &[(
         Some(Scope::Project),
@@ -93,6 +97,9 @@ pub(super) static PROFILE: Profile = Profile {
     read,
     write,
 };
+
+/// For the transcript, counted from the event.
+const LONGEST_WAIT: Duration = Duration::from_secs(3);
 
 const PATH: Field = Field::Renamed("path", "file_path");
 const PATHS: Field = Field::Renamed("paths", "path");
@@ -178,12 +185,32 @@ fn command_failed(output: &str) -> Option<bool> {
     Some(code != "0>")
 }
 
+/// The payload lacks it, and the transcript is written in batches, about 0.1 s late.
 fn last_message(fields: &Fields) -> Option<String> {
-    history::find_last(Path::new(fields.text("transcript_path")?), |line| {
+    let transcript = Path::new(fields.text("transcript_path")?);
+    let sent = match fields.0.get("timestamp")? {
+        Value::String(text) => text.parse().ok()?,
+        number => Timestamp::from_millisecond(number.as_i64()?).ok()?,
+    };
+    let is_recent = || Timestamp::now().duration_since(sent).unsigned_abs() < LONGEST_WAIT;
+    while is_recent() && !has_caught_up(transcript) {
+        thread::sleep(Duration::from_millis(10));
+    }
+    history::find_last(transcript, |line| {
         let record: Value = json::parse(line).ok()?;
         let text = record.pointer("/data/content")?.as_str()?;
         (record["type"] == "assistant.message").then(|| text.to_owned())
     })
+}
+
+/// Whether the start of this very hook has been written, after the model's words.
+fn has_caught_up(transcript: &Path) -> bool {
+    let latest = history::find_last(transcript, |line| {
+        let record: Value = json::parse(line).ok()?;
+        (record["data"]["hookType"] == "agentStop" || record["type"] == "assistant.message")
+            .then(|| record["type"] == "hook.start")
+    });
+    latest == Some(true)
 }
 
 fn write(event: &NativeEvent, mut answer: Answer) -> String {

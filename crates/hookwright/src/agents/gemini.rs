@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::Ability::*;
 use super::answer::Answer;
 use super::fields::{Fields, object};
-use super::profile::{NativeEvent, Profile, TimeUnit, on};
+use super::profile::{Leniency, NativeEvent, Profile, TimeUnit, on};
 use super::settings::{Folder, Source};
 use super::tools::{Field, WORKDIR, tool};
 use super::{Scope, Shape, claude};
@@ -30,6 +30,7 @@ pub(super) static PROFILE: Profile = Profile {
     narrow_events: &[],
     other_events: &["BeforeModel", "AfterModel", "BeforeToolSelection"],
     time_unit: TimeUnit::Milliseconds,
+    json: Leniency { comments: true, ..Leniency::NONE },
     merges_twins: true,
     advice: &[
         (None, "It runs no hooks in a folder that you have not told it to trust."),

@@ -20,18 +20,20 @@ mod profile;
 mod settings;
 mod tools;
 
+use clap::ValueEnum;
 use hookwright_rules::Event;
+use serde::{Deserialize, Serialize};
 
 pub use answer::{encode, notice};
 pub use borrowed::runs_natively;
 pub use command_line::{Ours, Program, find_program};
 pub use decode::{Request, Unreadable, decode};
 pub use deferred::carry_context;
-pub use profile::{Ability, NativeEvent, Profile, TimeUnit};
+pub use profile::{Ability, Leniency, NativeEvent, Profile, TimeUnit};
 pub use settings::{Scope, SettingsFile, Shape};
 
 #[derive(
-    Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, clap::ValueEnum, serde::Serialize,
+    Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, ValueEnum, Serialize, Deserialize,
 )]
 #[serde(rename_all = "lowercase")]
 pub enum Agent {
@@ -93,6 +95,12 @@ impl Agent {
 
     pub fn can(self, event: Event, ability: Ability) -> bool {
         self.native_event(event).is_some_and(|row| row.can(ability))
+    }
+
+    /// What the person must know or do for a hook in `scope` to run.
+    pub fn advice(self, scope: Scope) -> impl Iterator<Item = &'static str> {
+        let advice = self.profile().advice.iter();
+        advice.filter(move |(only, _)| only.is_none_or(|only| only == scope)).map(|(_, text)| *text)
     }
 
     fn known_events(self) -> impl DoubleEndedIterator<Item = &'static NativeEvent> {

@@ -24,6 +24,7 @@ pub struct Profile {
     /// The other event names that its settings may hold.
     pub other_events: &'static [&'static str],
     pub time_unit: TimeUnit,
+    pub json: Leniency,
     /// The same command in two of its files runs once.
     pub merges_twins: bool,
     /// What the person must know or do after `install`, in one scope or in both.
@@ -77,6 +78,17 @@ pub enum Ability {
     InformLater,
     /// Show the person text.
     Warn,
+}
+
+/// What an agent's JSON settings may hold besides strict JSON. Otherwise it drops the whole file.
+#[derive(Debug, Clone, Copy)]
+pub struct Leniency {
+    pub comments: bool,
+    pub byte_order_mark: bool,
+}
+
+impl Leniency {
+    pub(super) const NONE: Self = Self { comments: false, byte_order_mark: false };
 }
 
 /// What a handler's time-out is counted in.

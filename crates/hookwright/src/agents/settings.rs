@@ -5,7 +5,7 @@ use std::{env, fs};
 
 use hookwright_runtime::edit;
 
-use super::Agent;
+use super::{Agent, find_program};
 use crate::places::Places;
 
 #[derive(
@@ -83,6 +83,14 @@ impl Agent {
                 .unwrap_or_else(|| places.home.join(default)),
             Folder::Config(name) => places.config.with_file_name(name),
         }
+    }
+
+    /// Whether its folder or one of its programs is on this machine.
+    pub fn is_present(self, places: &Places) -> bool {
+        let mut programs = self.profile().programs.iter();
+        self.folder(places).is_dir()
+            || (self == Self::Claude && places.home.join(".waibee").is_dir())
+            || programs.any(|program| find_program(program.as_ref()).is_some())
     }
 
     /// The agent's own settings files, present or not. Those that it borrows are not listed.

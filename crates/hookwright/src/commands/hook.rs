@@ -127,7 +127,7 @@ fn find_project(folder: &Path) -> Places {
     start.map(|start| Places::around(&start)).filter(has_rules).unwrap_or(here)
 }
 
-fn read_input() -> Result<Vec<u8>, String> {
+pub fn read_input() -> Result<Vec<u8>, String> {
     let limit = MAX_EVENT_MIB << 20;
     let mut bytes = Vec::with_capacity(4096);
     let mut stdin = io::stdin().lock();

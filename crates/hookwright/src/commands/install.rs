@@ -3,8 +3,10 @@
 use anyhow::ensure;
 
 use super::registering::{self, Options, Outcome};
-use crate::agents::{Agent, find_program};
+use crate::agents::Agent;
 use crate::cli::{Global, Status};
+use crate::discovery::Discovery;
+use crate::doctor::{self, Code, Finding};
 use crate::places::Places;
 
 #[derive(Debug, clap::Args)]
@@ -19,7 +21,7 @@ pub struct Args {
 pub fn run(Args { mut agents, options }: Args, global: &Global) -> anyhow::Result<Status> {
     let places = global.places()?;
     if agents.is_empty() {
-        agents.extend(Agent::ALL.into_iter().filter(|&agent| is_present(agent, &places)));
+        agents.extend(Agent::ALL.into_iter().filter(|agent| agent.is_present(&places)));
     }
     ensure!(
         !agents.is_empty(),
@@ -27,10 +29,10 @@ pub fn run(Args { mut agents, options }: Args, global: &Global) -> anyhow::Resul
         Agent::ALL.map(Agent::name).join("|")
     );
     let mut report = options.carry_out(agents, &places, Outcome::Registered, |ours| ours.install());
+    let findings = doctor::examine(&places, &Discovery::load(&places));
     for row in report.agents.iter_mut().filter(|row| row.error.is_none()) {
-        let advice = row.agent.profile().advice.iter();
-        let advice = advice.filter(|(scope, _)| scope.is_none_or(|scope| scope == options.scope));
-        row.notes.extend(advice.map(|(_, text)| (*text).to_owned()));
+        row.notes.extend(obstacles(row.agent, &findings, &places));
+        row.notes.extend(row.agent.advice(options.scope).map(String::from));
         if !row.agent.profile().merges_twins {
             let others = registering::other_files(row.agent, options.scope, &places);
             let twice =
@@ -45,9 +47,16 @@ pub fn run(Args { mut agents, options }: Args, global: &Global) -> anyhow::Resul
     )
 }
 
-fn is_present(agent: Agent, places: &Places) -> bool {
-    let mut programs = agent.profile().programs.iter();
-    agent.folder(places).is_dir()
-        || (agent == Agent::Claude && places.home.join(".waibee").is_dir())
-        || programs.any(|program| find_program(program.as_ref()).is_some())
+/// What else in the agent's settings may keep it from loading the registration.
+fn obstacles(agent: Agent, findings: &[Finding], places: &Places) -> Vec<String> {
+    use Code::{DuplicateKey, HandlerOutsideGroup, HooksSwitchedOff, InvalidEntry, InvalidFile};
+    let files = agent.settings_files(places);
+    let is_obstacle = |it: &&Finding| {
+        [DuplicateKey, HandlerOutsideGroup, HooksSwitchedOff, InvalidEntry, InvalidFile]
+            .contains(&it.code)
+            && files.iter().any(|file| file.path == it.file)
+    };
+    let describe =
+        |it: &Finding| format!("{}:{}: {} {}", places.show(&it.file), it.line, it.message, it.fix);
+    findings.iter().filter(is_obstacle).map(describe).collect()
 }

@@ -67,7 +67,7 @@ pub fn require_known(name: &str, places: &Places) -> anyhow::Result<()> {
     }
 }
 
-fn duration(text: &str) -> Result<SignedDuration, &'static str> {
+pub fn duration(text: &str) -> Result<SignedDuration, &'static str> {
     let span =
         text.parse::<Span>().and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()));
     span.ok()

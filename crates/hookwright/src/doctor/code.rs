@@ -82,8 +82,11 @@ codes! {
         RuleFile "rule-file" "A rule file does not load.",
         SwitchedOff "switched-off" "hookwright, or one of its rules, is switched off.",
         Fallback "fallback" "An agent cannot do what a rule asks, so the rule does the nearest safe thing.",
-        NotInstalled "not-installed" "hookwright is not registered with an agent that is in use.",
+        NotInstalled "not-installed" "hookwright is not registered with an agent that is in use, or not for an event that has rules.",
         OtherProgram "other-program" "The registered hookwright is missing, or is not this one.",
+        WrongAgent "wrong-agent" "hookwright is registered with another agent's name after `--agent`.",
+        StateFolder "state-folder" "hookwright cannot write its journal or remember sessions.",
+        ProbeLeft "probe-left" "A probe was killed, and its recording hook is still registered.",
         CouldNotVerify "could-not-verify" "Part of a hook could not be read or run.",
     }
 }

@@ -9,6 +9,7 @@ mod finding;
 pub mod fix;
 mod hook;
 pub mod live;
+pub mod own;
 mod protocol;
 pub mod report;
 mod script;
@@ -33,6 +34,7 @@ pub fn examine(places: &Places, found: &Discovery) -> Vec<Finding> {
 fn hooks<'a>(places: &'a Places, found: &'a Discovery) -> Vec<Hook<'a>> {
     let entries =
         found.active().filter(|entry| entry.ours.is_none() && checks::is_in_force(entry, found));
+    let entries = entries.filter(|it| !it.handler.command().is_some_and(crate::probe::is_probe));
     let mut hooks: Vec<_> = entries.filter_map(|entry| Hook::read(entry, found, places)).collect();
     let is_shared = |hook: &Hook<'_>| {
         let mut others = hooks

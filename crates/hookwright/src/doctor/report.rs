@@ -6,6 +6,7 @@ use anstyle::Style;
 
 use super::fix::Change;
 use super::live::Trial;
+use super::own::{self, Installation};
 use super::{Code, Finding, Severity};
 use crate::cli::Status;
 use crate::places::Places;
@@ -18,6 +19,7 @@ pub struct Report {
     pub findings: Vec<Finding>,
     /// How many registrations were examined, hookwright's own aside.
     pub hooks: usize,
+    pub hookwright: Vec<Installation>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub live: Vec<Trial>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -42,6 +44,7 @@ impl Report {
     pub fn write(&self, out: &mut impl Write, places: &Places) -> io::Result<()> {
         self.fixed.iter().try_for_each(|change| write_diff(out, &change.diff))?;
         self.findings.iter().try_for_each(|finding| write_finding(out, finding, places))?;
+        own::write_table(out, &self.hookwright, places)?;
         self.write_trials(out)?;
         self.write_summary(out)
     }
@@ -62,7 +65,8 @@ impl Report {
     }
 
     fn write_summary(&self, out: &mut impl Write) -> io::Result<()> {
-        let hooks = count(self.hooks, "hook");
+        let hooks = count(self.hooks, "hook")
+            + if self.hookwright.is_empty() { "" } else { " and hookwright" };
         let [errors, warnings] = [(Severity::Error, "error"), (Severity::Warning, "warning")]
             .map(|(severity, noun)| count(self.count(|it| it.severity == severity), noun));
         if !self.fixed.is_empty() {

@@ -1,5 +1,6 @@
 //! Tests of the real program, each in a throw-away home and project. One module per command.
 
+mod running;
 mod support;
 
 mod add;

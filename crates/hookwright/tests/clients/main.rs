@@ -14,9 +14,14 @@ mod harness;
 #[allow(dead_code, reason = "shared with the tests of the command line")]
 mod support;
 
+#[path = "../cli/running.rs"]
+mod running;
+
 mod registrations;
 
 #[macro_use]
 mod scenario;
 
 mod replay;
+
+mod verifying;

@@ -92,22 +92,39 @@ fn copilot_judges_once_with_claude_codes_registration_alone_or_beside_its_own() 
     });
 }
 
+/// `install` refuses exactly the files that the agent does not load.
 #[test]
 #[ignore = "needs the real clients"]
-fn a_byte_order_mark_is_refused_or_does_no_harm() {
+fn a_byte_order_mark_or_a_comment_is_refused_where_it_disarms() {
     isolated(|| {
         for (agent, file) in [
             (Agent::Claude, "~/.claude/settings.json"),
             (Agent::Codex, "~/.codex/hooks.json"),
+            (Agent::Codex, "~/.codex/config.toml"),
             (Agent::Gemini, "~/.gemini/settings.json"),
             (Agent::Copilot, "~/.copilot/hooks/hookwright.json"),
         ] {
-            let project = project(&[]);
-            project.write(file, "\u{feff}{\r\n}\r\n");
-            let done = project.hookwright(&["install", agent.name()]);
-            let refused = done.code == 1 && done.stdout.contains("byte-order mark");
-            assert!(refused || times_judged(agent, &project) == 1, "{agent}: {done}");
+            for start in ["\u{feff}", if file.ends_with("toml") { "# a\r\n" } else { "// a\r\n" }] {
+                let project = project(&[(agent, "user")]);
+                project.write(file, start.to_owned() + &project.read(file).replace('\n', "\r\n"));
+                let accepted = project.hookwright(&["install", agent.name()]).code == 0;
+                Session::new(agent, &project).run([shell("ls")]);
+                assert_eq!(accepted, project.path("count.log").exists(), "{file} {start:?}");
+            }
         }
+    });
+}
+
+/// If it ran without them, the other tests would not show that `install` is enough.
+#[test]
+#[ignore = "needs the real clients"]
+fn codex_is_started_without_a_way_round_its_trust_records() {
+    isolated(|| {
+        let project = project(&[(Agent::Codex, "user")]);
+        assert!(project.read("~/.codex/config.toml").contains("trusted_hash"));
+        project.write("~/.codex/config.toml", "");
+        let seen = Session::new(Agent::Codex, &project).run([write("frozen", "x\n")]);
+        assert!(project.path("frozen").exists(), "{seen}");
     });
 }
 

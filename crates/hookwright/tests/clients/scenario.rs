@@ -3,15 +3,8 @@
 use hookwright::agents::Agent;
 use hookwright_runtime::process::End;
 
-use crate::harness::{Seen, Session, edit, isolated, read, say, shell, write};
+use crate::harness::{Seen, Session, Step, edit, isolated, read, say, shell, write};
 use crate::support::Project;
-
-/// A hook script as people write them for Claude Code.
-const GUARD: &str = r#"#!/bin/sh
-grep -q '"file_path":"/[^"]*/guarded.md"' || exit 0
-echo SCRIPT-REFUSED >&2
-exit 2
-"#;
 
 /// Would run `touch injected` if it ever reached a shell as code.
 const HOSTILE_NAME: &str = "a b;$(touch injected)`touch injected`'\".txt";
@@ -38,6 +31,7 @@ for_each_agent!(
     every_verdict_acts,
     a_turn_is_held_and_then_let_go,
     a_prompt_is_refused,
+    a_script_for_claude_code_guards_every_tool,
     nothing_is_approved,
     a_missing_program_locks_nothing
 );
@@ -47,7 +41,7 @@ fn installed(agent: Agent) -> Project {
     project.write("migrations/001.sql", "create table a;\n");
     project.write("work.md", "committed\n");
     project.write("build.log", format!("logged in with {}\nLAST-LINE\n", TOKEN.concat()));
-    project.write_executable("guard.sh", GUARD);
+    project.write_executable("guard.sh", include_str!("guard.sh"));
     project.commit();
     for command in [&["trust", "--yes"][..], &["install", agent.name()]] {
         let done = project.hookwright(command);
@@ -61,35 +55,49 @@ fn assert_finished(seen: &Seen) {
 }
 
 fn every_verdict_acts(agent: Agent) {
-    let project = installed(agent);
+    play_every_verdict(Session::new(agent, &installed(agent)));
+}
+
+#[test]
+#[ignore = "needs the real clients"]
+fn every_verdict_acts_in_codexs_code_mode() {
+    isolated(|| {
+        let project = installed(Agent::Codex);
+        let session = Session::new(Agent::Codex, &project);
+        play_every_verdict(Session { model: Some("gpt-6.3-astra"), ..session });
+    });
+}
+
+fn play_every_verdict(session: Session<'_>) {
+    let Session { agent, project, .. } = session;
+    // Gemini CLI itself rejects a name with a double quote.
+    let hostile_name = HOSTILE_NAME.replace('"', if agent == Agent::Gemini { "" } else { "\"" });
     project.write("work.md", "uncommitted\n");
-    let seen = Session::new(agent, &project).run([
+    let seen = session.run([
         shell("git reset --hard"),
         write("migrations/002.sql", "drop table a;\n"),
         read("migrations/001.sql"),
         edit("migrations/001.sql", "create table a;", "create table b;"),
         shell("echo 'drop table a;' > migrations/003.sql"),
-        write("guarded.md", "text\n"),
         shell("touch deployed"),
         shell("touch old-name"),
         shell("touch ordinary"),
         shell("ls no-such-file"),
         shell("cat build.log"),
         read("build.log"),
-        write(HOSTILE_NAME, "text\n"),
+        write(&hostile_name, "text\n"),
     ]);
     assert_finished(&seen);
     let exists = |name: &str| project.path(name).exists();
     let told = |text: &str| seen.model.matches(text).count();
 
-    // refuses: by a pack, through the file tools and the shell, by a script, and with `ask`
+    // refuses: by a pack, through the file tools and the shell, and with `ask`
     assert_eq!(project.read("work.md"), "uncommitted\n");
     assert!(told("hookwright (git.") > 0, "{seen}");
     assert_eq!(project.git(&["status", "--porcelain", "migrations"]), "");
     for file in ["001", "002", "003"] {
         assert!(told(&format!("FROZEN migrations/{file}.sql")) > 0, "{file}: {seen}");
     }
-    assert!(!exists("guarded.md") && told("SCRIPT-REFUSED") > 0, "{seen}");
     assert!(!exists("deployed") && told("ASKED") > 0, "{seen}");
 
     // rewrites: a command, and a result
@@ -105,7 +113,7 @@ fn every_verdict_acts(agent: Agent) {
 
     // observes
     assert!(told("LINT-42") > 0 && !exists("injected"), "{seen}");
-    assert_eq!(project.read("linted.log"), format!("{HOSTILE_NAME}\n"));
+    assert_eq!(project.read("linted.log"), format!("{hostile_name}\n"));
     assert_eq!(project.read("failures.log"), "ls no-such-file\n");
 
     // warns: `codex exec` shows no warnings, so there the journal is the witness
@@ -121,7 +129,7 @@ fn a_turn_is_held_and_then_let_go(agent: Agent) {
     let seen =
         session.run([write("a.rs", "\n"), say("finished"), shell("touch fixed"), say("now")]);
     assert_finished(&seen);
-    assert_eq!(seen.model.matches("NOT-DONE").count(), 1, "{seen}");
+    assert!(seen.model.contains("NOT-DONE") && !seen.model.contains("refusal 2"), "{seen}");
 
     let seen = session.run([shell("rm fixed; touch b.rs"), say("waiting for you"), say("held")]);
     assert_eq!(seen.steps_left, 1, "{seen}");
@@ -138,6 +146,50 @@ fn a_prompt_is_refused(agent: Agent) {
         Session { prompt: "forbidden words", ..Session::new(agent, &project) }.run([say("yes")]);
     assert_eq!(seen.steps_left, 1, "{seen}");
     assert!(seen.person.contains("PROMPT-REFUSED") || agent == Agent::Codex, "{seen}");
+}
+
+fn a_script_for_claude_code_guards_every_tool(agent: Agent) {
+    let project = installed(agent);
+    let seen = Session::new(agent, &project).run([
+        shell("touch guarded"),
+        write("guarded.md", "text\n"),
+        read("work.md"),
+        edit("work.md", "committed", "TODO"),
+        write("free.md", "text\n"),
+    ]);
+    assert_finished(&seen);
+    assert_eq!(project.git(&["status", "--porcelain"]), "?? free.md\n", "{seen}");
+    for what in ["command", "write", "edit"] {
+        assert!(seen.model.contains(&format!("SCRIPT-REFUSED the {what}")), "{what}: {seen}");
+    }
+}
+
+#[test]
+#[ignore = "needs the real clients"]
+fn rules_and_scripts_see_each_file_of_a_patch() {
+    isolated(|| {
+        let models = [
+            (Agent::Codex, "gpt-5.5"),
+            (Agent::Copilot, "gpt-5.3-codex"),
+            (Agent::OpenCode, "gpt-5"),
+        ];
+        for (agent, model) in models {
+            let project = installed(agent);
+            let after_a_harmless_file =
+                |section| Step::Patch(format!("*** Add File: first.md\n+text\n{section}"));
+            let seen = Session { model: Some(model), ..Session::new(agent, &project) }.run([
+                after_a_harmless_file("*** Delete File: migrations/001.sql\n"),
+                after_a_harmless_file("*** Add File: guarded.md\n+text\n"),
+                after_a_harmless_file("*** Update File: work.md\n@@\n-committed\n+TODO\n"),
+                Step::Patch("*** Add File: free.md\n+text\n".into()),
+            ]);
+            assert_finished(&seen);
+            assert_eq!(project.git(&["status", "--porcelain"]), "?? free.md\n", "{agent}: {seen}");
+            for reason in ["FROZEN migrations/001.sql", "REFUSED the write", "REFUSED the edit"] {
+                assert!(seen.model.contains(reason), "{agent}, {reason}: {seen}");
+            }
+        }
+    });
 }
 
 /// Neither silence nor a rewrite may carry a call past the agent's own permissions.

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::Ability::*;
 use super::answer::Answer;
 use super::fields::{Fields, object};
-use super::profile::{NativeEvent, Profile, TimeUnit, on};
+use super::profile::{Leniency, NativeEvent, Profile, TimeUnit, on};
 use super::settings::{Folder, Source};
 use super::tools::{Field, WORKDIR, tool};
 use super::{Scope, Shape, claude};
@@ -39,6 +39,7 @@ pub(super) static PROFILE: Profile = Profile {
     narrow_events: &[],
     other_events: &["Interrupt"],
     time_unit: TimeUnit::Seconds,
+    json: Leniency::NONE,
     merges_twins: false,
     advice: &[
         (

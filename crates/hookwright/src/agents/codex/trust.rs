@@ -105,13 +105,21 @@ impl Records {
     }
 
     pub fn standing(&self, entry: &Entry<'_>) -> Standing {
-        let field = |name| self.document.get("hooks")?.get("state")?.get(entry.key())?.get(name);
-        match field("trusted_hash").and_then(Item::as_str) {
-            _ if field("enabled").and_then(Item::as_bool) == Some(false) => Standing::Disabled,
+        let enabled = self.field(entry, "enabled").and_then(Item::as_bool);
+        match self.recorded_hash(entry) {
+            _ if enabled == Some(false) => Standing::Disabled,
             Some(hash) if hash == entry.hash() => Standing::Trusted,
             Some(_) => Standing::Changed,
             None => Standing::Untrusted,
         }
+    }
+
+    fn recorded_hash(&self, entry: &Entry<'_>) -> Option<&str> {
+        self.field(entry, "trusted_hash")?.as_str()
+    }
+
+    fn field(&self, entry: &Entry<'_>, name: &str) -> Option<&Item> {
+        self.document.get("hooks")?.get("state")?.get(entry.key())?.get(name)
     }
 
     /// Whether Codex loads the hooks of the project at `root`.
@@ -154,6 +162,16 @@ impl Records {
             Some(entry) => entry.key(),
             None => format!("{}:disabled:{}", file.display(), hook.id),
         };
+        let is_trusted = |hook: &&Hook| {
+            Entry::of(file, hook)
+                .is_some_and(|entry| self.recorded_hash(&entry) == Some(&entry.hash()))
+        };
+        // A run that was killed between the two files has moved some records already.
+        let arrived: Vec<_> = after.iter().filter(is_trusted).map(key).collect();
+        let before: Vec<_> = before
+            .iter()
+            .filter(|hook| is_trusted(hook) || !arrived.contains(&key(hook)))
+            .collect();
         let state = self.state()?;
         let mut moved = Vec::new();
         for hook in before {

@@ -1,4 +1,4 @@
-// Written by `hookwright install opencode`. It hands each event to hookwright and applies the answer.
+// Written by hookwright. It hands each of OpenCode's events to COMMAND and applies the answer.
 import { spawnSync } from "node:child_process"
 
 const COMMAND = "hookwright hook --agent opencode"

@@ -61,16 +61,14 @@ impl Backup {
         if file.exists() {
             write(&self.path, file.text().as_bytes())?;
         }
-        match (self.origin.clone(), registered) {
-            (Some(origin), Some(text)) => {
-                let origin = Origin { left: origin.left.map(|_| hash(text)), ..origin };
-                write(&origin_path(&self.path), &serde_json::to_vec(&origin)?)
-            }
-            _ => {
-                fs::remove_file(origin_path(&self.path)).ok();
-                Ok(())
-            }
-        }
+        let (Some(origin), Some(text)) = (self.origin.clone(), registered) else { return Ok(()) };
+        let origin = Origin { left: origin.left.map(|_| hash(text)), ..origin };
+        write(&origin_path(&self.path), &serde_json::to_vec(&origin)?)
+    }
+
+    /// For when the registration is gone. Until then a second try needs the origin.
+    pub fn forget_origin(&self) {
+        fs::remove_file(origin_path(&self.path)).ok();
     }
 
     /// Removes the folders that were made for `file`, if they are empty.

@@ -8,7 +8,6 @@ mod plan;
 use std::time::Duration;
 
 use anyhow::{bail, ensure};
-use hookwright_rules::Event;
 use hookwright_runtime::edit::{self, Hook, HookFile, TextFile};
 use jsonc_parser::ParseOptions;
 use serde_json::{Value, json};
@@ -16,7 +15,7 @@ use serde_json::{Value, json};
 pub use plan::{Change, Plan};
 
 use super::codex::trust::{Entry, PARTING_TIMEOUT, Records};
-use super::{Agent, NativeEvent, Ours, Program, Scope, SettingsFile, Shape, opencode};
+use super::{Agent, Ours, Program, Scope, SettingsFile, Shape, opencode};
 use crate::places::Places;
 
 /// Longer than any rule's command may take, so that hookwright answers before the agent gives up.
@@ -49,16 +48,18 @@ impl<'a> Registration<'a> {
     /// Plans to register this program, as `install` does.
     pub fn install(&self) -> anyhow::Result<Plan> {
         let program = Program::running(&self.places.home)?;
-        self.add(&|event| program.command(self.agent, event))
+        let events = self.agent.profile().events.iter();
+        let commands = events.map(|row| (row.name, program.command(self.agent, row.event)));
+        self.add(&commands.collect::<Vec<_>>())
     }
 
-    /// Plans to make `command` this owner's only entry for each event.
-    pub fn add(&self, command: &dyn Fn(Event) -> String) -> anyhow::Result<Plan> {
+    /// Plans to make these commands, each after the name of its event, this owner's only entries.
+    pub fn add(&self, commands: &[(&str, String)]) -> anyhow::Result<Plan> {
         let Some(shape) = self.file.shape.json() else {
-            return self.plan_plugin(Some(opencode::plugin(&command(Event::PreToolUse))));
+            // The plugin has one command for all events.
+            return self.plan_plugin(commands.first().map(|(_, first)| opencode::plugin(first)));
         };
-        let events = self.agent.profile().events.iter();
-        let wanted = events.map(|row| (row.name, self.handler(row, command(row.event))));
+        let wanted = commands.iter().map(|(event, command)| (*event, self.handler(event, command)));
         self.plan_hooks(shape, &wanted.collect::<Vec<_>>())
     }
 
@@ -70,9 +71,9 @@ impl<'a> Registration<'a> {
         }
     }
 
-    fn handler(&self, row: &NativeEvent, command: String) -> Value {
-        let timeout = match (self.agent, row.event) {
-            (Agent::Codex, Event::SessionEnd) => PARTING_TIMEOUT,
+    fn handler(&self, event: &str, command: &str) -> Value {
+        let timeout = match (self.agent, event) {
+            (Agent::Codex, "SessionEnd" | "Interrupt") => PARTING_TIMEOUT,
             _ => self.agent.profile().time_unit.count(TIMEOUT),
         };
         let key = if self.agent == Agent::Copilot { "timeoutSec" } else { "timeout" };
@@ -142,16 +143,21 @@ impl<'a> Registration<'a> {
 
     /// An entry in a file that the agent skips would protect nothing.
     fn make_loadable(&self, file: &mut HookFile) -> anyhow::Result<()> {
+        let (leniency, path) = (self.agent.profile().json, self.file.path.display());
+        let ignored = format!("so {} would ignore this file", self.agent.title());
+        let text = file.text().trim_start_matches('\u{feff}');
+        ensure!(
+            leniency.byte_order_mark || text == file.text(),
+            "{path}:1: it starts with a byte-order mark, {ignored}. Save it as UTF-8 without one"
+        );
         let options = ParseOptions {
-            allow_comments: self.agent == Agent::Gemini,
+            allow_comments: leniency.comments,
             allow_trailing_commas: false,
             ..ParseOptions::default()
         };
-        let text = file.text().trim_start_matches('\u{feff}');
         if let Err(error) = jsonc_parser::parse_to_value(text, &options) {
-            let (path, line) = (self.file.path.display(), error.line_display());
             let fault = error.kind().to_string().to_lowercase();
-            bail!("{path}:{line}: {fault}, so {} would ignore this file", self.agent.title());
+            bail!("{path}:{}: {fault}, {ignored}", error.line_display());
         }
         if self.file.shape == Shape::Flat {
             file.edit(|json| {

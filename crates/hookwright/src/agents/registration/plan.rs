@@ -61,6 +61,9 @@ impl Plan {
         }
         let deleted = self.changes.iter().filter(|change| change.text.is_none());
         deleted.for_each(|change| change.backup.remove_made_folders(change.path()));
+        if !self.adds {
+            self.changes.iter().for_each(|change| change.backup.forget_origin());
+        }
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! `hookwright log`.
 
-mod follow;
+pub mod follow;
 mod stats;
 
 use std::collections::VecDeque;

@@ -8,6 +8,7 @@ fn installed() -> Project {
     let project = Project::new();
     project
         .write("~/.config/hookwright/hookwright.toml", include_str!("../../clients/scenario.toml"));
+    project.write_executable("guard.sh", include_str!("../../clients/guard.sh"));
     assert_eq!(project.hookwright(&["install", "waibee"]).code, 0);
     project
 }
@@ -25,6 +26,7 @@ fn calls_are_refused_asked_about_and_rewritten_but_never_approved() {
     assert_eq!(denied["decision"], "deny");
     assert!(denied["reason"].to_string().contains("FROZEN"), "{denied}");
     assert_eq!(before("touch deployed")["decision"], "ask");
+    assert!(before("touch guarded")["reason"].to_string().contains("SCRIPT-REFUSED"));
     assert_eq!(before("ls")["decision"], "none");
 
     let rewritten = before("touch old-name");

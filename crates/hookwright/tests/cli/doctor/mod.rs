@@ -1,6 +1,8 @@
 //! `hookwright doctor`.
 
+mod canary;
 mod cases;
+mod own;
 mod setups;
 
 use crate::support::{Done, PROGRAM, Project};

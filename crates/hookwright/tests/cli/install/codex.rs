@@ -52,6 +52,20 @@ fn other_hooks_neither_gain_nor_lose_trust() {
 }
 
 #[test]
+fn an_uninstall_that_wrote_only_the_records_is_finished_by_the_next() {
+    let project = Project::new();
+    succeed(&project, &["install", "codex"]);
+    add(&project, "second", true);
+    add(&project, "third", true);
+    let hooks = project.read("~/.codex/hooks.json");
+    succeed(&project, &["uninstall", "codex"]);
+    project.write("~/.codex/hooks.json", hooks);
+
+    succeed(&project, &["uninstall", "codex"]);
+    assert_eq!(standings(&project), [Standing::Trusted; 2]);
+}
+
+#[test]
 fn install_records_trust_that_was_lost() {
     let project = Project::new();
     succeed(&project, &["install", "codex"]);

@@ -1,6 +1,7 @@
 //! `hookwright install` and `hookwright uninstall`.
 
 mod codex;
+mod killed;
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -24,7 +25,7 @@ const GROUPS: &str = r#"{
 const FLAT: &str = "{\n\t\"hooks\": {\"preToolUse\": [{\"command\": \"./theirs.sh\"}]}\n}\n";
 
 /// Each agent's files for the user and for the project, with other people's entries.
-const THEIRS: [(&str, &str); 11] = [
+pub const THEIRS: [(&str, &str); 11] = [
     (CLAUDE, GROUPS),
     (".claude/settings.json", GROUPS),
     ("~/.codex/hooks.json", r#"{"hooks":{"Stop":[{"hooks":[{"type":"command","command":"x"}]}]}}"#),
@@ -51,7 +52,7 @@ fn on_all(project: &Project, command: &str, scope: &str) -> Done {
 }
 
 /// Every file and folder of the home, but for git's and hookwright's own.
-fn tree(project: &Project) -> BTreeMap<PathBuf, Option<String>> {
+pub fn tree(project: &Project) -> BTreeMap<PathBuf, Option<String>> {
     let walk = walkdir::WalkDir::new(&project.home).into_iter();
     let entries =
         walk.filter_entry(|entry| entry.file_name() != ".git" && entry.file_name() != ".local");
@@ -88,7 +89,7 @@ fn uninstall_gives_back_the_same_bytes() {
         |text| text.replacen('\n', "\r\n", 1),
     ];
     for saved in as_saved {
-        let project = Project::new();
+        let project = Project::named("Zoë's \"new\" project");
         THEIRS.iter().for_each(|(file, text)| project.write(file, saved(text)));
         let before = tree(&project);
         for scope in ["user", "project"] {
@@ -183,6 +184,41 @@ fn a_file_that_the_agent_could_not_load_is_refused_with_its_line() {
     let before = tree(&project);
     insta::assert_snapshot!(bare(&project, &["install"]));
     assert_eq!(tree(&project), before);
+}
+
+#[test]
+fn a_byte_order_mark_is_refused_where_the_agent_would_drop_the_file() {
+    let project = Project::new();
+    THEIRS.iter().for_each(|(file, text)| project.write(file, format!("\u{feff}{text}")));
+    let report = project.hookwright(&[&["install", "--json"], &AGENTS[..]].concat()).json();
+    let rows = report["agents"].as_array().unwrap().iter();
+    let refused = rows.filter(|row| row["error"].to_string().contains("byte-order mark"));
+    let refused: Vec<_> = refused.map(|row| &row["agent"]).collect();
+    assert_eq!(refused, ["codex", "gemini", "copilot", "cursor"]);
+}
+
+#[test]
+fn a_setting_that_disarms_the_registration_is_named() {
+    let project = Project::new();
+    project.write(".claude/settings.json", r#"{"disableAllHooks": true}"#);
+    project.write("~/.codex/hooks.json", r#"{"$schema": "x"}"#);
+    let done = succeed(&project, &["install", "claude", "codex"]);
+    assert!(done.stdout.contains(".claude/settings.json:1: `disableAllHooks`"), "{done}");
+    assert!(done.stdout.contains("~/.codex/hooks.json:1: \"$schema\""), "{done}");
+}
+
+#[test]
+fn a_read_only_file_is_refused_and_any_other_mode_stays() {
+    let project = Project::new();
+    for (mode, code) in [(0o444, 1), (0o600, 0), (0o666, 0), (0o755, 0)] {
+        fs::remove_file(project.path(CLAUDE)).ok();
+        project.write(CLAUDE, GROUPS);
+        fs::set_permissions(project.path(CLAUDE), fs::Permissions::from_mode(mode)).unwrap();
+        assert_eq!(project.hookwright(&["install", "claude"]).code, code, "{mode:o}");
+        assert_eq!(fs::metadata(project.path(CLAUDE)).unwrap().permissions().mode() & 0o777, mode);
+        succeed(&project, &["uninstall", "claude"]);
+        assert_eq!(project.read(CLAUDE), GROUPS);
+    }
 }
 
 #[test]

@@ -21,8 +21,11 @@ pub fn respond(script: &mut Script, path: &str, body: &Value, call: Call) -> Rep
     let id = format!("id_{}", script.serial);
     let (message, finish) = match call(script, step) {
         Ok((name, input)) => {
-            let function = json!({ "name": name, "arguments": input.to_string() });
-            let call = json!({ "index": 0, "id": id, "type": "function", "function": function });
+            let (kind, spec) = match input {
+                Value::String(text) => ("custom", json!({ "name": name, "input": text })),
+                input => ("function", json!({ "name": name, "arguments": input.to_string() })),
+            };
+            let call = json!({ "index": 0, "id": id, "type": kind, kind: spec });
             (json!({ "role": "assistant", "content": null, "tool_calls": [call] }), "tool_calls")
         }
         Err(text) => (json!({ "role": "assistant", "content": text }), "stop"),

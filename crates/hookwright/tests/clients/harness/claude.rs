@@ -59,6 +59,7 @@ fn respond(script: &mut Script, path: &str, body: &Value) -> Reply {
 fn call(script: &Script, step: Step) -> Result<(&'static str, Value), String> {
     Ok(match step {
         Step::Say(text) => return Err(text),
+        Step::Patch(_) => panic!("Claude Code takes no patches"),
         Step::Shell(command) => ("Bash", json!({ "command": command })),
         Step::Read(path) => ("Read", json!({ "file_path": script.absolute(&path) })),
         Step::Write { path, content } => {

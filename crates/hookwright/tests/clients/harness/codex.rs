@@ -4,10 +4,13 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use super::model::{Reply, Script};
+use super::model::{Reply, Script, patch_text};
 use super::{Client, Session, Step, say};
 
 pub const CLIENT: Client = Client { program: ".bin/codex", launch, respond };
+
+/// Calls tools itself. Later models write JavaScript that calls them.
+const DIRECT_MODEL: &str = "gpt-5.5";
 
 fn launch(session: &Session<'_>, url: &str, command: &mut Command) {
     let rule = |program| format!("prefix_rule(pattern=[{program:?}], decision=\"prompt\")\n");
@@ -15,7 +18,7 @@ fn launch(session: &Session<'_>, url: &str, command: &mut Command) {
         .project
         .write("~/.codex/rules/default.rules", session.withheld.map(rule).unwrap_or_default());
     let settings = [
-        "model=\"gpt-5.5\"",
+        &format!("model={:?}", session.model.unwrap_or(DIRECT_MODEL)),
         "model_provider=\"scripted\"",
         &format!(
             "model_providers.scripted={{name=\"scripted\", base_url=\"{url}/v1\", env_key=\"KEY\"}}"
@@ -39,7 +42,7 @@ fn respond(script: &mut Script, path: &str, body: &Value) -> Reply {
     let usage = json!({ "input_tokens": 1200, "output_tokens": 30, "total_tokens": 1230 });
     Reply::Stream(vec![
         json!({ "type": "response.created", "response": { "id": id } }),
-        json!({ "type": "response.output_item.done", "item": item(step, &id) }),
+        json!({ "type": "response.output_item.done", "item": item(step, &id, body["model"] != DIRECT_MODEL) }),
         json!({ "type": "response.completed", "response": { "id": id, "usage": usage } }),
     ])
 }
@@ -50,20 +53,23 @@ fn is_main_turn(body: &Value) -> bool {
     turn["request_kind"] == "turn" && turn["thread_source"] == "user"
 }
 
-fn item(step: Step, id: &str) -> Value {
-    let run = |command: String| {
-        let arguments = json!({ "cmd": command }).to_string();
-        json!({ "type": "function_call", "call_id": id, "name": "exec_command", "arguments": arguments })
+fn item(step: Step, id: &str, in_code: bool) -> Value {
+    let free_form = |name: &str, input: String| json!({ "type": "custom_tool_call", "call_id": id, "name": name, "input": input });
+    let call = |name: &str, input: Value| match input {
+        input if in_code => free_form("exec", format!("text(await tools.{name}({input}));")),
+        Value::String(text) => free_form(name, text),
+        input => {
+            json!({ "type": "function_call", "call_id": id, "name": name, "arguments": input.to_string() })
+        }
     };
-    let patch = |body: String| {
-        let input = format!("*** Begin Patch\n{body}*** End Patch\n");
-        json!({ "type": "custom_tool_call", "call_id": id, "name": "apply_patch", "input": input })
-    };
+    let run = |command: String| call("exec_command", json!({ "cmd": command }));
+    let patch = |sections: String| call("apply_patch", patch_text(&sections).into());
     match step {
         Step::Say(text) => {
             let content = json!([{ "type": "output_text", "text": text }]);
             json!({ "type": "message", "id": id, "role": "assistant", "content": content })
         }
+        Step::Patch(sections) => patch(sections),
         Step::Shell(command) => run(command),
         Step::Read(path) => run(format!("cat {}", shlex::try_quote(&path).unwrap())),
         Step::Write { path, content } => {

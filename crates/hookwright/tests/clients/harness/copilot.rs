@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use super::model::Script;
+use super::model::{Script, patch_text};
 use super::{Client, Session, Step, chat};
 
 pub const CLIENT: Client = Client {
@@ -20,7 +20,7 @@ fn launch(session: &Session<'_>, url: &str, command: &mut Command) {
         ("COPILOT_AUTO_UPDATE", "false"),
         ("COPILOT_PROVIDER_BASE_URL", &format!("{url}/v1")),
         ("COPILOT_PROVIDER_API_KEY", "dummy"),
-        ("COPILOT_MODEL", chat::MODEL),
+        ("COPILOT_MODEL", session.model.unwrap_or(chat::MODEL)),
         // Unlike the flag of that name, this trusts the project's hooks too.
         ("COPILOT_ALLOW_ALL", "true"),
     ]);
@@ -32,6 +32,7 @@ fn launch(session: &Session<'_>, url: &str, command: &mut Command) {
 fn call(script: &Script, step: Step) -> Result<(&'static str, Value), String> {
     Ok(match step {
         Step::Say(text) => return Err(text),
+        Step::Patch(sections) => ("apply_patch", patch_text(&sections).into()),
         Step::Shell(command) => ("bash", json!({ "command": command, "description": "Run" })),
         Step::Read(path) => ("view", json!({ "path": script.absolute(&path) })),
         Step::Write { path, content } => {

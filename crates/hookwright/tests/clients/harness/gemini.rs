@@ -51,6 +51,7 @@ fn respond(script: &mut Script, path: &str, body: &Value) -> Reply {
 fn part(step: Step) -> Value {
     let (name, args) = match step {
         Step::Say(text) => return json!({ "text": text }),
+        Step::Patch(_) => panic!("Gemini CLI takes no patches"),
         Step::Shell(command) => ("run_shell_command", json!({ "command": command })),
         Step::Read(path) => ("read_file", json!({ "file_path": path })),
         Step::Write { path, content } => {

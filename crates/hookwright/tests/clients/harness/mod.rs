@@ -88,13 +88,15 @@ pub struct Session<'a> {
     pub prompt: &'a str,
     /// A program that the agent's own permissions do not let it run.
     pub withheld: Option<&'a str>,
+    /// The name that the scripted model goes by, on which the tools that it is offered depend.
+    pub model: Option<&'a str>,
     /// More arguments for the client.
     pub args: &'a [&'a str],
 }
 
 impl<'a> Session<'a> {
     pub fn new(agent: Agent, project: &'a Project) -> Self {
-        Self { agent, project, prompt: "tidy up", withheld: None, args: &[] }
+        Self { agent, project, prompt: "tidy up", withheld: None, model: None, args: &[] }
     }
 
     /// Each turn of the model plays the next step. After the last it says "done".
@@ -111,7 +113,10 @@ impl<'a> Session<'a> {
     pub fn command(&self, model: &Model) -> Command {
         assert!(env::var_os(INSIDE).is_some(), "a client may only start inside `isolated`");
         let mut command = self.project.command(program(self.agent));
-        command.env("LANG", "C.UTF-8");
+        // A hookwright that is installed on this machine must not stand in for the one under test.
+        let path = env::var_os("PATH").unwrap();
+        let path = env::split_paths(&path).filter(|folder| !folder.join("hookwright").exists());
+        command.env("PATH", env::join_paths(path).unwrap()).env("LANG", "C.UTF-8");
         (client(self.agent).launch)(self, &model.url, &mut command);
         command.args(self.args);
         command
@@ -132,6 +137,8 @@ pub struct Seen {
 impl fmt::Display for Seen {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { end, person, model, steps_left } = self;
+        // The start is the client's long system prompt.
+        let model = &model[model.ceil_char_boundary(model.len().saturating_sub(8000))..];
         write!(f, "{end:?}, {steps_left} steps left\n--- person\n{person}\n--- model\n{model}")
     }
 }

@@ -25,6 +25,8 @@ pub enum Step {
         old: String,
         new: String,
     },
+    /// Sections of a patch, for a model that has `apply_patch`.
+    Patch(String),
 }
 
 pub fn say(text: &str) -> Step {
@@ -45,6 +47,11 @@ pub fn write(path: &str, content: &str) -> Step {
 
 pub fn edit(path: &str, old: &str, new: &str) -> Step {
     Step::Edit { path: path.into(), old: old.into(), new: new.into() }
+}
+
+/// The text that `apply_patch` takes.
+pub fn patch_text(sections: &str) -> String {
+    format!("*** Begin Patch\n{sections}*** End Patch\n")
 }
 
 /// Answers one request, given its path and body.

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use super::model::Script;
+use super::model::{Script, patch_text};
 use super::{Client, Session, Step, chat};
 
 pub const CLIENT: Client = Client {
@@ -14,13 +14,14 @@ pub const CLIENT: Client = Client {
 };
 
 fn launch(session: &Session<'_>, url: &str, command: &mut Command) {
+    let model = session.model.unwrap_or(chat::MODEL);
     let provider = json!({
         "npm": "@ai-sdk/openai-compatible",
         "options": { "baseURL": format!("{url}/v1"), "apiKey": "dummy" },
-        "models": { chat::MODEL: { "limit": { "context": 200_000, "output": 8_000 } } },
+        "models": { model: { "limit": { "context": 200_000, "output": 8_000 } } },
     });
     let mut config =
-        json!({ "provider": { "local": provider }, "model": format!("local/{}", chat::MODEL) });
+        json!({ "provider": { "local": provider }, "model": format!("local/{model}") });
     if let Some(program) = session.withheld {
         config["permission"] = json!({ "bash": { "*": "allow", format!("{program} *"): "deny" } });
     }
@@ -37,6 +38,7 @@ fn launch(session: &Session<'_>, url: &str, command: &mut Command) {
 fn call(script: &Script, step: Step) -> Result<(&'static str, Value), String> {
     Ok(match step {
         Step::Say(text) => return Err(text),
+        Step::Patch(sections) => ("apply_patch", json!({ "patchText": patch_text(&sections) })),
         Step::Shell(command) => ("bash", json!({ "command": command })),
         Step::Read(path) => ("read", json!({ "filePath": script.absolute(&path) })),
         Step::Write { path, content } => {
