@@ -12,6 +12,9 @@ pub struct Analysis {
     pub gaps: Vec<Gap>,
     /// A `cd` goes to a folder that is not there, so part of the line may not run.
     pub misses_folder: bool,
+    /// The share of its limits that the analysis used, from 0 to about 1. A caller that reads many
+    /// lines for one answer can bound the sum.
+    pub effort: f64,
 }
 
 /// One simple command, after expansion.
@@ -37,7 +40,7 @@ pub struct Command {
     pub background: bool,
     /// Another command receives its output, through a pipe or a substitution.
     pub piped: bool,
-    /// It runs in a container or on another host, so its paths are not listed in `accesses`.
+    /// It runs in a container or on another host, so `accesses` has only what a mount shares.
     pub remote: bool,
 }
 

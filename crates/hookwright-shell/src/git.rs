@@ -30,9 +30,11 @@ impl<'a> GitCall<'a> {
         let (subcommand, args) = rest.split_first()?;
         let cwd = globals.named("-C").fold(cwd.map(Path::to_path_buf), |cwd, flag| {
             let folder = Path::new(flag.value.filter(|_| flag.word.known)?);
-            let base = if folder.is_absolute() { PathBuf::new() } else { cwd? };
-            Some(resolve(&base, folder))
+            let mut base = if folder.is_absolute() { PathBuf::new() } else { cwd? };
+            base.push(folder);
+            Some(base)
         });
+        let cwd = cwd.map(|cwd| resolve(&cwd, Path::new("")));
         Some(Self { globals, subcommand, args, cwd })
     }
 

@@ -1,6 +1,9 @@
 //! Sorts a program's arguments into options and operands, as `getopt_long` would.
 
-use crate::Word;
+use crate::{Word, limits};
+
+/// Later letters of `-abc…` are not looked at.
+const LONGEST_CLUSTER: usize = 32;
 
 /// A program's arguments, sorted.
 ///
@@ -30,6 +33,11 @@ impl Flag<'_> {
     /// Whether this is one of `names`.
     pub fn is(&self, names: &str) -> bool {
         names.split(' ').any(|name| name.strip_prefix(self.dashes) == Some(self.name))
+    }
+
+    /// The value as a word of its own.
+    pub(crate) fn value_word(&self) -> Word {
+        self.word.with_text(self.value.unwrap_or_default())
     }
 
     fn arity(&self, valued: &str) -> Arity {
@@ -80,6 +88,16 @@ impl<'a> Options<'a> {
         (options, rest)
     }
 
+    /// The work of sorting `args`, and of asking about the options once for each operand.
+    pub(crate) fn cost(args: &[Word]) -> usize {
+        let count = |word: &Word| match word.text.as_bytes() {
+            [b'-', b'-', ..] => 1,
+            [b'-', letters @ ..] => letters.len().min(LONGEST_CLUSTER),
+            _ => 0,
+        };
+        args.iter().map(count).sum::<usize>().saturating_mul(4 * limits::STEP + 8 * args.len())
+    }
+
     pub fn has(&self, names: &str) -> bool {
         self.flags.iter().any(|flag| flag.is(names))
     }
@@ -119,7 +137,7 @@ impl<'a> Options<'a> {
         if dashes == "--" || (name.len() > 1 && arity != Arity::None) {
             return self.push(whole, arity, rest);
         }
-        for (at, letter) in body.char_indices() {
+        for (at, letter) in body.char_indices().take(LONGEST_CLUSTER) {
             let (name, attached) = body[at..].split_at(letter.len_utf8());
             let flag = Flag { dashes, name, value: None, word };
             let arity = flag.arity(valued);

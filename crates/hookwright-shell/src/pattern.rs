@@ -5,7 +5,7 @@
 /// A `[` with no `]` this close is plain text, which keeps compiling linear.
 const LONGEST_CLASS: usize = 128;
 /// Patterns this long are not searched for a group.
-const LONGEST_WITH_GROUP: usize = 1024;
+const LONGEST_WITH_GROUP: usize = 256;
 
 pub struct Pattern(Shape);
 
@@ -41,6 +41,19 @@ impl Pattern {
             b'?' | b'*' => Shape::AnyOf(alternatives.chain([with("")]).collect()),
             _ => Shape::AnyOf(alternatives.collect()),
         })
+    }
+
+    /// The most work that matching `text` can take.
+    pub fn cost(&self, text: &str) -> usize {
+        let one = |tokens: &Vec<Token>| {
+            let width: usize = tokens.iter().map(Token::width).sum();
+            (width + 1) * if tokens.contains(&Token::AnyText) { text.len() + 1 } else { 1 }
+        };
+        match &self.0 {
+            Shape::Plain(tokens) => one(tokens),
+            Shape::AnyOf(alternatives) => alternatives.iter().map(one).sum(),
+            Shape::Except { all, alternatives } => alternatives.iter().chain([all]).map(one).sum(),
+        }
     }
 
     pub fn matches(&self, text: &str) -> bool {
@@ -165,6 +178,10 @@ fn matches(mut tokens: &[Token], mut text: &str) -> bool {
 }
 
 impl Token {
+    fn width(&self) -> usize {
+        if let Self::Class { ranges, .. } = self { ranges.len() } else { 1 }
+    }
+
     fn accepts(&self, c: char) -> bool {
         match self {
             Self::Char(own) => *own == c,

@@ -70,7 +70,7 @@ impl Fields {
         }
         let separators = self.separators.clone().unwrap_or_default();
         for piece in text.split_inclusive(|c| separators.contains(c)).take(MOST_FIELDS) {
-            self.cost += limits::STEP + piece.len() * separators.len() / 16;
+            self.cost += limits::STEP + piece.len();
             let Some(before) = piece.strip_suffix(|c| separators.contains(c)) else {
                 return self.push_bare(piece);
             };

@@ -43,7 +43,7 @@ impl Shell<'_> {
         let mut paths = Vec::new();
         for folder in folders {
             for Entry { name, kind } in self.entries(folder)? {
-                self.spend(segment.len() + folder.len()).then_some(())?;
+                self.spend(pattern.cost(&name) / 4 + segment.len() + folder.len()).then_some(())?;
                 if (sees_hidden || !name.starts_with('.')) && pattern.matches(&name) {
                     let path = [folder, &name, slash].concat();
                     let is_folder = kind == FileKind::Folder

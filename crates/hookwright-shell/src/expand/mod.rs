@@ -1,5 +1,6 @@
 //! Word expansion, in bash's order: braces, then `~` and `$`, then splitting, then globs.
 
+mod arithmetic;
 mod braces;
 mod fields;
 mod globs;
@@ -13,6 +14,11 @@ use crate::limits::{self, Fault};
 use crate::shell::{Change, Shell};
 use crate::syntax::{self, Expansion, ExpansionKind, List, Node, Part, Target};
 use crate::{Word, holes, pattern, programs};
+
+/// What `IFS` is until the line sets it.
+pub const BLANKS: &str = " \t\n";
+/// Each character is compared with each separator, so later ones are ignored.
+const MOST_SEPARATORS: usize = 16;
 
 impl Shell<'_> {
     pub fn expand_words(&mut self, words: &[syntax::Word]) -> Vec<Word> {
@@ -85,15 +91,6 @@ impl Shell<'_> {
         fields.finish().pop().unwrap_or_default()
     }
 
-    /// Follows the substitutions in arithmetic, which may also assign.
-    pub fn expand_opaque(&mut self, word: &syntax::Word) -> String {
-        let text = self.expand_text(word);
-        if text.contains('=') || text.contains("++") || text.contains("--") {
-            self.doubt_variables();
-        }
-        text
-    }
-
     fn expand_into(&mut self, word: &syntax::Word, fields: &mut Fields) {
         self.expand_pieces(&word.parts.iter().map(Piece::from).collect::<Vec<_>>(), fields);
     }
@@ -160,11 +157,17 @@ impl Shell<'_> {
                 path
             }
             ExpansionKind::ProcessInput(list) => {
-                self.with(|shell| &mut shell.input, None, |s| s.forked(|shell| shell.list(list)));
+                // What is written to it is most often this command's own input, by `tee`.
+                self.feed(list, self.input.clone());
                 "/dev/fd/62".to_owned()
             }
+            ExpansionKind::Arithmetic(word) => {
+                let source = self.expand_text(word);
+                let value = self.calculate(&source).map(|value| value.to_string());
+                value.unwrap_or_else(|| self.unknown_from(&expansion.written, &source))
+            }
             ExpansionKind::Opaque(word) => {
-                let source = self.expand_opaque(word);
+                let source = self.expand_text(word);
                 self.unknown_from(&expansion.written, &source)
             }
         };
@@ -177,7 +180,9 @@ impl Shell<'_> {
             shell.scope.settings.remove("errexit");
             shell.list(list);
             if reads_a_file(list) {
-                let content = shell.unknown("");
+                let file = shell.commands.last().and_then(|command| command.accesses.first());
+                let content = file.and_then(|file| shell.disk.text(&file.path));
+                let content = content.unwrap_or_else(|| shell.unknown("").into());
                 shell.print(&content);
             }
         };
@@ -186,7 +191,8 @@ impl Shell<'_> {
 
     /// The characters at which unquoted values are split.
     pub fn separators(&mut self) -> String {
-        self.value("IFS").unwrap_or_else(|| " \t\n".into())
+        let separators = self.value("IFS").unwrap_or_else(|| BLANKS.into());
+        separators.chars().take(MOST_SEPARATORS).collect()
     }
 }
 

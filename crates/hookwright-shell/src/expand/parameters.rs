@@ -1,10 +1,10 @@
 //! Parameter expansion: `$name`, `${name:-default}`, `${name%.rs}` and the rest.
 
 use super::fields::Fields;
-use crate::holes;
 use crate::pattern::Pattern;
 use crate::shell::Shell;
 use crate::syntax::{Expansion, Parameter};
+use crate::{holes, programs};
 
 /// Edits try every substring, so a longer value becomes unknown instead.
 const LONGEST_EDITED: usize = 256;
@@ -41,8 +41,10 @@ impl Shell<'_> {
         };
         match values {
             None => out.push_value(&self.unknown_from(&whole.written, &source), whole.quoted),
-            Some(values) if !is_list || (selector == "*" && whole.quoted) => {
-                out.push_value(&values.join(" "), whole.quoted);
+            Some(values) if !is_list => out.push_value(&values.concat(), whole.quoted),
+            Some(values) if selector == "*" && whole.quoted => {
+                let separator: String = self.separators().chars().take(1).collect();
+                out.push_quoted(&values.join(&separator));
             }
             Some(values) => {
                 for (position, value) in values.iter().enumerate() {
@@ -62,6 +64,10 @@ impl Shell<'_> {
         index: Option<&str>,
         is_list: bool,
     ) -> Option<Vec<String>> {
+        let key = index.map(|index| format!("{}[{index}]", parameter.name));
+        if let Some(key) = key.filter(|key| self.scope.variables.contains_key(key.as_str())) {
+            return self.values(&key);
+        }
         let values = match parameter.prefix {
             Some('!') if index.is_some() => return None,
             Some('!') => self.value(&parameter.name).and_then(|name| self.values(&name))?,
@@ -71,7 +77,7 @@ impl Shell<'_> {
             return Some(values);
         }
         let index = index.unwrap_or("0");
-        let at: isize = index.parse().ok().or_else(|| self.value(index)?.parse().ok())?;
+        let at: isize = index.parse().ok().or_else(|| self.calculate(index)?.try_into().ok())?;
         let at = if at < 0 { values.len().checked_add_signed(at)? } else { at.unsigned_abs() };
         // An unknown item may stand for any number of them.
         let is_placed = values.iter().take(at).all(|value| !holes::any(value));
@@ -112,10 +118,14 @@ impl Shell<'_> {
             return slice(&values, &operand).map(<[String]>::to_vec);
         }
         let pattern = Pattern::new(&operand);
+        let searches = matches!(parameter.operator, "/" | "//");
         let edit = |value: &String| {
-            let cost = value.len() * (value.len() * (operand.len() + 1) + replacement.len());
-            self.spend(cost).then_some(())?;
+            let tries = value.len() * if searches { value.len() / 4 + 1 } else { 1 };
+            self.spend(tries * pattern.cost(value) + value.len() * replacement.len())
+                .then_some(())?;
             match parameter.operator {
+                "@" if operand == "Q" => Some(programs::quoted(value)),
+                "@" => None,
                 ":" => Some(slice(&value.chars().collect::<Vec<_>>(), &operand)?.iter().collect()),
                 operator => Some(edit(value, operator, &pattern, &replacement)),
             }

@@ -3,7 +3,7 @@
 use super::functions::{Function, function};
 use super::values::{Invocation, Value};
 use super::{Language, Reader};
-use crate::AccessKind::{self, Delete, Modify, Read, Replace};
+use crate::AccessKind::{self, Delete, Modify, MoveAway, Read, Replace};
 use crate::programs::{Transfer, join};
 use crate::shell::Touch;
 
@@ -13,7 +13,7 @@ impl Reader<'_, '_> {
             return Value::default();
         };
         let is_method = !call.owner.is_empty() && !call.receiver.texts.is_empty();
-        if is_method || matches!(function, Function::Method(_)) {
+        if is_method || matches!(function, Function::Method(_) | Function::Write) {
             call.arguments.insert(0, std::mem::take(&mut call.receiver));
         } else if matches!(function, Function::Open)
             && !matches!(call.owner, "" | "io" | "codecs" | "File" | "fs")
@@ -30,8 +30,12 @@ impl Reader<'_, '_> {
                 call.arguments.iter().for_each(|it| self.touch(kind, it, None, false))
             }
             Function::DeleteTree => self.touch(Delete, argument(0), None, true),
-            Function::Open => self.open(&call),
+            Function::Open => return self.open(&call).unwrap_or_default(),
+            Function::Write if argument(0).is_open => {
+                self.touch(Modify, argument(0), argument(1).first(), false);
+            }
             Function::Transfer(kind) => self.transfer(kind, argument(0), argument(1)),
+            Function::Rename if is_method => self.transfer(MoveAway, argument(0), argument(1)),
             Function::Run => self.run(&call),
             Function::ChangeFolder => {
                 self.shell.scope.cwd = argument(0).first().and_then(|it| self.shell.path(it));
@@ -60,12 +64,19 @@ impl Reader<'_, '_> {
                     [folder] => join(folder.first()?, &pattern),
                     _ => pattern,
                 };
-                self.shell.glob(&pattern, true).map(Value::list)
+                self.shell.glob(&pattern, true).map(Value::listing)
+            }
+            (Function::Split, [text]) => {
+                Some(Value::list(crate::programs::split_at_blanks(text.first()?)))
+            }
+            (Function::Children, [folder]) => {
+                let names = self.compute(Function::Names, arguments)?;
+                Some(self.combine(folder, &names, true))
             }
             (Function::Names, _) => {
                 let entries =
                     self.shell.entries(arguments.first().map_or(Some("."), Value::first)?)?;
-                Some(Value::list(entries.into_iter().map(|entry| entry.name).collect()))
+                Some(Value::listing(entries.into_iter().map(|entry| entry.name).collect()))
             }
             _ => None,
         }
@@ -73,6 +84,7 @@ impl Reader<'_, '_> {
 
     fn touch(&mut self, kind: AccessKind, files: &Value, content: Option<&str>, recursive: bool) {
         for file in &files.texts {
+            self.shell.spend(file.len());
             let kind = if kind == Replace && self.read.contains(file) { Modify } else { kind };
             if kind == Read {
                 self.read.insert(file.clone());
@@ -82,7 +94,7 @@ impl Reader<'_, '_> {
         }
     }
 
-    fn open(&mut self, call: &Invocation<'_>) {
+    fn open(&mut self, call: &Invocation<'_>) -> Option<Value> {
         let named = call.named.iter().find(|(name, _)| *name == "mode").map(|(_, mode)| mode);
         let (file, mode) = match (self.language, call.arguments.as_slice()) {
             (Language::Perl, [_, mode, file, ..]) => (file.clone(), mode.first()),
@@ -94,7 +106,7 @@ impl Reader<'_, '_> {
             (_, [file, rest @ ..]) => {
                 (file.clone(), rest.first().or(named).map_or(Some("r"), Value::first))
             }
-            _ => return,
+            _ => return None,
         };
         let kind = match mode.unwrap_or("a") {
             mode if mode.starts_with(">>") => Modify,
@@ -103,6 +115,7 @@ impl Reader<'_, '_> {
             _ => Read,
         };
         self.touch(kind, &file, None, false);
+        kind.writes().then_some(Value { is_open: true, ..file })
     }
 
     fn transfer(&mut self, kind: AccessKind, source: &Value, destination: &Value) {

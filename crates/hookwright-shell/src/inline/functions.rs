@@ -1,6 +1,6 @@
 //! What well-known functions do. To teach a function, add a row.
 
-use super::Language::{self, JavaScript, Perl, Php, Python, Ruby};
+use super::Language::{self, Awk, JavaScript, Perl, Php, Python, Ruby};
 use crate::AccessKind::{self, Delete, Modify, MoveAway, Read, Replace};
 
 #[derive(Clone, Copy)]
@@ -15,8 +15,14 @@ pub enum Function {
     Method(AccessKind),
     /// Takes a file and a mode.
     Open,
+    /// A method of an open file that takes the text to write.
+    Write,
+    /// Splits text into words.
+    Split,
     /// Copies or moves its first argument to its second.
     Transfer(AccessKind),
+    /// A method of a path that moves it.
+    Rename,
     /// Takes shell code, or a program and its arguments.
     Run,
     ChangeFolder,
@@ -32,6 +38,8 @@ pub enum Function {
     },
     /// Lists the names in a folder.
     Names,
+    /// Lists the paths in a folder.
+    Children,
 }
 
 /// `owner` is the name before the dot: empty for a plain function, `()` after another call.
@@ -48,6 +56,11 @@ pub fn function(language: Language, owner: &str, name: &str) -> Option<Function>
         }
         (Python, "shutil", "copy" | "copy2" | "copyfile" | "copytree") => Function::Transfer(Read),
         (Python, "os", "truncate") => Function::File(Replace),
+        (Python, _, "rename") => Function::Rename,
+        (Python, _, "write") => Function::Write,
+        (Python, _, "split") => Function::Split,
+        (Python, _, "iterdir") => Function::Children,
+        (Python, "pd" | "pandas", "read_csv" | "read_json") => Function::Files(Read),
         (Python, _, "dotenv_values") => Function::File(Read),
         (Python, _, "read_text" | "read_bytes") => Function::Method(Read),
         (Python, _, "write_text" | "write_bytes") => Function::Method(Replace),
@@ -82,6 +95,11 @@ pub fn function(language: Language, owner: &str, name: &str) -> Option<Function>
         (JavaScript, _, "writeFileSync" | "writeFile" | "createWriteStream" | "truncateSync") => {
             Function::File(Replace)
         }
+        (JavaScript, "Bun", "write")
+        | (JavaScript, "Deno", "writeTextFile" | "writeTextFileSync") => Function::File(Replace),
+        (JavaScript, "Deno", "readTextFileSync") => Function::File(Read),
+        (JavaScript, "Deno" | "fs", "remove") => Function::DeleteTree,
+        (JavaScript, _, "globSync") => Function::Glob { deep: false },
         (JavaScript, _, "appendFileSync" | "appendFile") => Function::File(Modify),
         (JavaScript, _, "unlinkSync" | "unlink") => Function::File(Delete),
         (
@@ -104,6 +122,8 @@ pub fn function(language: Language, owner: &str, name: &str) -> Option<Function>
             Function::Transfer(MoveAway)
         }
         (Perl | Php | Ruby, "", "system" | "exec" | "shell_exec" | "passthru") => Function::Run,
+        (Awk, "", "system") => Function::Run,
+        (Perl | Php, "", "copy") => Function::Transfer(Read),
         (Php, _, "file_get_contents" | "readfile") => Function::File(Read),
         (Php, _, "file_put_contents") => Function::File(Replace),
 

@@ -26,6 +26,9 @@ pub fn split(code: &str, language: Language) -> Vec<Token<'_>> {
             let (token, after) = string(name, after, language);
             tokens.push(token);
             rest = after;
+        } else if let Some((token, after)) = quote_like(name, after, tokens.last(), language) {
+            tokens.push(token);
+            rest = after;
         } else if !name.is_empty() {
             tokens.push(Token::Name(name));
             rest = after;
@@ -79,4 +82,54 @@ fn string<'a>(prefix: &str, code: &'a str, language: Language) -> (Token<'a>, &'
         _ => Token::Text(text),
     };
     (token, rest.strip_prefix(quote).unwrap_or(rest))
+}
+
+/// A regular expression, or one of Perl's `s/…/…/`, `q(…)` and their kin. What is in it is not code.
+fn quote_like<'a>(
+    name: &str,
+    code: &'a str,
+    previous: Option<&Token<'_>>,
+    language: Language,
+) -> Option<(Token<'a>, &'a str)> {
+    let opener = code.chars().next()?;
+    let is_operand = match previous {
+        Some(Token::Mark(mark)) => "(,=~:!&|?{};\n".contains(*mark),
+        Some(Token::Name(word)) => matches!(*word, "if" | "unless" | "and" | "or" | "return"),
+        other => other.is_none(),
+    };
+    let is_quote = language == Language::Perl && "/|#!({[".contains(opener);
+    let pieces = match name {
+        "" if opener == '/' && is_operand && language != Language::Python => 1,
+        "m" | "q" | "qq" | "qr" | "qw" | "qx" if is_quote => 1,
+        "s" | "tr" | "y" if is_quote => 2,
+        _ => return None,
+    };
+    let (text, mut rest) = delimited(&code[1..], opener);
+    if pieces == 2 {
+        rest = delimited(
+            rest.strip_prefix(['(', '{', '[']).filter(|_| "({[".contains(opener)).unwrap_or(rest),
+            opener,
+        )
+        .1;
+    }
+    let token = match name {
+        "qx" => Token::Command(text.to_owned()),
+        "q" | "qq" => Token::Text(text.to_owned()),
+        _ => Token::Mark('…'),
+    };
+    Some((token, rest))
+}
+
+/// The text up to what closes `opener`, or else to the end of the line, and what follows.
+fn delimited(code: &str, opener: char) -> (&str, &str) {
+    let closer = "({[".find(opener).map_or(opener, |at| [')', '}', ']'][at]);
+    let (mut open, mut escaped) = (1, false);
+    let end = code.find(|c| {
+        if !escaped {
+            open += if c == closer { -1 } else { i32::from(c == opener) };
+        }
+        escaped = c == '\\' && !escaped;
+        open == 0 || (c == '\n' && opener == '/')
+    });
+    end.map_or((code, ""), |end| (&code[..end], &code[end + 1..]))
 }

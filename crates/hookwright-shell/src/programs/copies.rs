@@ -3,7 +3,7 @@
 use super::walk::{Exclusions, join, walk};
 use crate::AccessKind::{self, Delete, Modify, MoveAway, Read, Replace};
 use crate::shell::{Call, Shell, Touch};
-use crate::{FileKind, Options, Word};
+use crate::{FileKind, Options, Word, limits};
 
 const RSYNC_VALUED: &str = "-e --rsh -f --filter --exclude --include --exclude-from --files-from \
     --chmod --chown --port --bwlimit --timeout --link-dest --backup-dir --rsync-path";
@@ -29,13 +29,14 @@ pub struct Transfer {
 }
 
 pub fn follow(shell: &mut Shell<'_>, call: Call<'_>) {
-    let program = super::subcommands::name(call.words).0;
+    let (program, args) = super::subcommands::name(call.words);
     let valued = match &*program {
         "rsync" => RSYNC_VALUED,
         "scp" => "-P -i -o -F -J -l -c -S",
+        "kubectl cp" => "-c --container -n --namespace",
         _ => "-t --target-directory -S --suffix -m --mode -o --owner -g --group",
     };
-    let options = Options::parse(call.args(), valued);
+    let options = Options::parse(args, valued);
     if program == "install" && options.has("-d --directory") {
         return super::table::row("mkdir")
             .iter()
@@ -62,8 +63,10 @@ impl Transfer {
 
     fn new(program: &str, options: &Options<'_>) -> Self {
         let is_rsync = program == "rsync";
-        let asks = !is_rsync && program != "scp" && options.has("-i --interactive");
-        let keeps = options.has("-n --no-clobber -b --backup --ignore-existing");
+        let is_container = program.ends_with(" cp");
+        let has_hosts = is_rsync || is_container || program == "scp";
+        let asks = !has_hosts && options.has("-i --interactive");
+        let keeps = !is_container && options.has("-n --no-clobber -b --backup --ignore-existing");
         Self {
             source: match program {
                 "mv" => Some(MoveAway),
@@ -71,11 +74,12 @@ impl Transfer {
                 _ if options.has("--remove-source-files") => Some(MoveAway),
                 _ => Some(Read),
             },
-            recursive: matches!(program, "mv" | "ditto")
+            recursive: is_container
+                || matches!(program, "mv" | "ditto")
                 || options.has("-r -R --recursive -a --archive"),
             overwrites: if program == "ln" { options.has("-f --force") } else { !asks && !keeps },
             exact: program == "ditto" || (!is_rsync && options.has("-T --no-target-directory")),
-            has_hosts: is_rsync || program == "scp",
+            has_hosts,
             slash_means_contents: is_rsync,
             mirrors: options.has(RSYNC_DELETES),
             excluded: Exclusions::of(options),
@@ -105,6 +109,9 @@ impl Transfer {
         source: &Word,
         destination: &Word,
     ) {
+        if self.source == Some(MoveAway) && destination.text == "/dev/null" {
+            return shell.touch(call, Touch::new(Delete, source).recursive(true));
+        }
         if !self.is_remote(destination) {
             let target = destination.with_text(self.target(shell, source, destination));
             // Moving something onto itself does nothing.
@@ -189,7 +196,9 @@ impl Transfer {
 fn is_made_from(shell: &mut Shell<'_>, text: &str, file: &str) -> bool {
     let Some(file) = shell.path(file) else { return false };
     let sources = shell.sources(text);
-    let mut accesses =
-        sources.iter().filter_map(|at| shell.commands.get(*at)).flat_map(|it| &it.accesses);
-    accesses.any(|access| access.kind == Read && access.path == file)
+    let accesses =
+        || sources.iter().filter_map(|at| shell.commands.get(*at)).flat_map(|it| &it.accesses);
+    let (count, is_read) =
+        (accesses().count(), accesses().any(|it| it.kind == Read && it.path == file));
+    shell.spend(count * limits::STEP) && is_read
 }

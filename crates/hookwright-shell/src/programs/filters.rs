@@ -1,7 +1,7 @@
 //! The plain uses of the filters that stand between a listing and `xargs`.
 
 use crate::pattern::{self, Pattern};
-use crate::{Options, Word};
+use crate::{Options, Word, holes};
 
 type Filter = Box<dyn Fn(&str) -> String>;
 
@@ -25,7 +25,22 @@ pub fn filter(name: &str, args: &[Word]) -> Option<Filter> {
         ("grep" | "egrep" | "rg", _) => return grep(name != "grep", args),
         ("tr", [r"\n", " "]) => Box::new(|input| input.replace('\n', " ")),
         ("tr", [r"\n", r"\0"]) => Box::new(|input| input.replace('\n', "\0")),
+        ("tr", [from, to])
+            if from.len() == to.len()
+                && from.len() < 8
+                && !texts.concat().contains(['-', '[', '\\']) =>
+        {
+            let pairs: Vec<_> = from.chars().zip(to.chars()).collect();
+            let swap = move |c| pairs.iter().rfind(|pair| pair.0 == c).map_or(c, |pair| pair.1);
+            Box::new(move |input| input.chars().map(&swap).collect())
+        }
+        ("rev", []) => {
+            Box::new(|input| lines(input.lines().map(|it| it.chars().rev().collect::<String>())))
+        }
+        ("base64", ["-d" | "-D" | "--decode"]) => Box::new(decode_base64),
+        ("sed", [script] | ["-e", script]) => return substitution(script),
         ("xargs", []) => Box::new(|input| lines([input.replace('\n', " ").trim()])),
+        ("cut", _) if texts.iter().any(|text| text.starts_with("-d")) => return field(args),
         ("cut", _) => {
             let start =
                 texts.concat().strip_prefix("-c")?.strip_suffix('-')?.parse::<usize>().ok()?;
@@ -46,6 +61,49 @@ pub fn filter(name: &str, args: &[Word]) -> Option<Filter> {
 
 pub fn lines(items: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     items.into_iter().fold(String::new(), |text, item| text + item.as_ref() + "\n")
+}
+
+/// `cut -d X -f N`
+fn field(args: &[Word]) -> Option<Filter> {
+    let options = Options::parse(args, "-d -f");
+    let delimiter: char = options.value("-d")?.parse().ok()?;
+    let at = options.value("-f")?.parse::<usize>().ok()?.checked_sub(1)?;
+    let pick = move |line: &str| {
+        let missing = if line.contains(delimiter) { "" } else { line };
+        line.split(delimiter).nth(at).unwrap_or(missing).to_owned()
+    };
+    let is_plain = options.operands.is_empty() && options.flags.len() == 2;
+    is_plain.then(|| Box::new(move |input: &str| lines(input.lines().map(pick))) as Filter)
+}
+
+/// `s/old/new/`, where `old` is plain text, `^` or `$`.
+fn substitution(script: &str) -> Option<Filter> {
+    let mut chars = script.strip_prefix('s')?.chars();
+    let delimiter = chars.next()?;
+    let [old, new, ""] = chars.as_str().split(delimiter).collect::<Vec<_>>()[..] else {
+        return None;
+    };
+    let is_text = !old.is_empty() && !old.contains(['\\', '.', '*', '[', '^', '$']);
+    if !(is_text || old == "^" || old == "$") || new.contains(['\\', '&']) {
+        return None;
+    }
+    let (old, new) = (old.to_owned(), new.to_owned());
+    let edit = move |line: &str| match old.as_str() {
+        "^" => [&new, line].concat(),
+        "$" => [line, &new].concat(),
+        _ => line.replacen(&old, &new, 1),
+    };
+    Some(Box::new(move |input| lines(input.lines().map(&edit))))
+}
+
+fn decode_base64(input: &str) -> String {
+    const DIGITS: &[u8] = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    let digits: Vec<_> = input.bytes().filter_map(|byte| memchr::memchr(byte, DIGITS)).collect();
+    let bytes = digits.chunks(4).flat_map(|group| {
+        let bits = group.iter().fold(0, |bits, digit| bits << 6 | *digit as u32);
+        (bits << (32 - 6 * group.len())).to_be_bytes().into_iter().take(group.len() - 1)
+    });
+    holes::scrub(&String::from_utf8_lossy(&bytes.collect::<Vec<_>>())).into_owned()
 }
 
 fn end(is_head: bool, args: &[&str]) -> Option<Filter> {

@@ -5,7 +5,7 @@
 
 use std::path::Path;
 
-use super::{copies, filters, table};
+use super::{copies, diffs, filters, table, wrappers};
 use crate::pattern::Pattern;
 use crate::shell::{Call, Change, Shell, Touch};
 use crate::{AccessKind, GitCall, Options, Word, holes};
@@ -26,6 +26,11 @@ fn follow_subcommand(shell: &mut Shell<'_>, call: Call<'_>, git: &GitCall<'_>) {
     match (subcommand, args.split_first()) {
         ("mv", _) => return copies::git_mv(shell, call, args),
         ("show" | "cat-file", _) => show(shell, call, args),
+        ("apply", _) => diffs::git_apply(shell, call, args),
+        ("rebase", _) => {
+            wrappers::wrapper("git rebase").iter().for_each(|row| row.follow(shell, call, args));
+            shell.disk.disturbed = true;
+        }
         ("add", _) => add(shell, call, args),
         ("clone" | "init", _) => create(shell, subcommand, args),
         ("submodule" | "bisect", Some((verb, command)))

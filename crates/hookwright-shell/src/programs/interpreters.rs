@@ -22,6 +22,7 @@ fn interpreter(program: &str) -> Option<Interpreter> {
             "-e --eval -pe -p --print",
             "",
         ),
+        "deno" => (Language::JavaScript, "", "", ""),
         "perl" => (Language::Perl, "-e -E -I -i? -M? -m? -F?", "-e -E", "-n -p -a"),
         "ruby" => (Language::Ruby, "-e -I -r -i? -F?", "-e", "-n -p"),
         "php" => (Language::Php, "-r -d", "-r", ""),
@@ -40,16 +41,34 @@ pub fn is_shell(program: &str) -> bool {
 
 /// False if the program is no interpreter.
 pub fn follow(shell: &mut Shell<'_>, call: Call<'_>) -> bool {
-    let is_bun_command = call.program() == "bun"
-        && call.args().first().is_some_and(|word| !word.text.starts_with('-'));
     if is_shell(call.program()) {
         follow_shell(shell, call);
-    } else if let Some(interpreter) = interpreter(call.program()).filter(|_| !is_bun_command) {
+    } else if let Some(interpreter) =
+        interpreter(call.program()).filter(|_| !is_package_command(call))
+    {
         shell.forked(|shell| interpreter.follow(shell, call));
     } else {
         return false;
     }
     true
+}
+
+/// As in `bun install`.
+fn is_package_command(call: Call<'_>) -> bool {
+    let is_subcommand = |word: &Word| !word.text.starts_with('-') && !word.text.contains('.');
+    call.program() == "bun"
+        && (call.args().first().is_some_and(is_subcommand)
+            || Options::leading(call.args(), "").0.has("--cwd --filter"))
+}
+
+/// Besides what it does to its files, its program may start commands.
+pub fn awk(shell: &mut Shell<'_>, call: Call<'_>) {
+    let Some(row) = super::table::row("awk") else { return };
+    let options = row.parse(call.args());
+    if let Some(code) = options.operands.first().filter(|_| !options.has("-f --file")) {
+        inline::follow(shell, call, Language::Awk, code, &[]);
+    }
+    row.follow(shell, call, call.args());
 }
 
 fn follow_shell(shell: &mut Shell<'_>, call: Call<'_>) {
@@ -58,9 +77,10 @@ fn follow_shell(shell: &mut Shell<'_>, call: Call<'_>) {
         && word.text.starts_with(['-', '+'])
     {
         let is_long = word.text.starts_with("--");
-        let takes_value = word.text == "--rcfile" || (!is_long && word.text.ends_with(['o', 'O']));
+        let takes_value = matches!(&*word.text, "--rcfile" | "--init-file")
+            || (!is_long && word.text.contains(['o', 'O']));
         args = rest.get(usize::from(takes_value)..).unwrap_or_default();
-        letters.extend(word.text.chars().filter(|_| !is_long));
+        letters.extend(word.text.chars().filter(|_| !is_long && word.text.starts_with('-')));
         if matches!(&*word.text, "-" | "--") {
             break;
         }
@@ -100,6 +120,13 @@ impl Interpreter {
         let (options, operands) = Options::leading(call.args(), self.valued);
         let pieces = options.named(self.code).filter_map(|it| Some(it.word.with_text(it.value?)));
         let (code, arguments) = match (pieces.collect::<Vec<_>>().as_slice(), operands) {
+            ([], [verb, rest @ ..]) if call.program() == "deno" => {
+                match (verb.text.as_str(), Options::leading(rest, "").1) {
+                    ("eval", [code, arguments @ ..]) => (Some(code.clone()), arguments),
+                    ("run", [file, arguments @ ..]) => (shell.code_in(call, &file.text), arguments),
+                    _ => (None, rest),
+                }
+            }
             ([], [file, arguments @ ..]) => (shell.code_in(call, &file.text), arguments),
             ([], []) => (shell.code_in(call, "-"), operands),
             (pieces, _) => (Some(Word::joined(pieces)), operands),

@@ -2,7 +2,7 @@
 
 use super::{filters, find, git, subcommands};
 use crate::shell::{Call, Shell};
-use crate::{Command, Options, Word, holes};
+use crate::{Command, Options, Word, holes, limits};
 
 /// `text` with the output of commands filled in, as far as that can be known.
 pub fn spell_out(shell: &mut Shell<'_>, text: &str) -> String {
@@ -28,7 +28,8 @@ fn output(shell: &mut Shell<'_>, mark: char) -> Option<String> {
         return None;
     }
     let (words, cwd) = (words.clone(), cwd.clone());
-    shell.spend(words.iter().map(|word| word.text.len() + 64).sum());
+    let size = words.iter().map(|word| word.text.len() + limits::STEP / 4).sum();
+    shell.spend(4 * size + Options::cost(&words));
     let call = Call { index, words: &words };
     let produce = |shell: &mut Shell<'_>| match (&*subcommands::name(&words).0, input) {
         ("ls", _) => ls(shell, call.args()),
@@ -39,7 +40,8 @@ fn output(shell: &mut Shell<'_>, mark: char) -> Option<String> {
         (name, input) => {
             let filter = filters::filter(name, call.args())?;
             let input = spell_out(shell, &input?);
-            (!holes::any(&input) && shell.spend(input.len() * 64)).then(|| filter(&input))
+            (!holes::any(&input) && shell.spend(input.len().saturating_mul(size)))
+                .then(|| filter(&input))
         }
     };
     shell.with(|shell| &mut shell.scope.cwd, cwd, produce)

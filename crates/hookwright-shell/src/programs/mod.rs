@@ -6,6 +6,8 @@
 
 mod archives;
 mod copies;
+mod diffs;
+mod env;
 mod filters;
 mod find;
 mod git;
@@ -23,7 +25,9 @@ mod xargs;
 
 pub use copies::Transfer;
 pub use listings::spell_out;
+pub use printing::quoted;
 pub use walk::join;
+pub use xargs::split_at_blanks;
 
 use crate::Command;
 use crate::shell::{Call, Shell};
@@ -38,7 +42,10 @@ pub fn follow(shell: &mut Shell<'_>, call: Call<'_>) {
         return shell.print(&text);
     }
     match &*name {
-        "cp" | "mv" | "install" | "ln" | "scp" | "rsync" | "ditto" => copies::follow(shell, call),
+        "cp" | "mv" | "install" | "ln" | "scp" | "rsync" | "ditto" | "docker cp"
+        | "docker compose cp" | "kubectl cp" => copies::follow(shell, call),
+        "env" => env::follow(shell, call),
+        "patch" => diffs::patch(shell, call),
         "tar" | "bsdtar" => archives::tar(shell, call),
         "unzip" => archives::unzip(shell, call),
         "curl" => transfers::curl(shell, call),
@@ -48,6 +55,7 @@ pub fn follow(shell: &mut Shell<'_>, call: Call<'_>) {
         "xargs" => xargs::xargs(shell, call),
         "parallel" => xargs::parallel(shell, call),
         "git" => git::follow(shell, call),
+        "awk" | "mawk" | "nawk" => interpreters::awk(shell, call),
         _ if interpreters::follow(shell, call) => {}
         name => match (wrappers::wrapper(name), table::row(name)) {
             (Some(wrapper), _) => wrapper.follow(shell, call, args),

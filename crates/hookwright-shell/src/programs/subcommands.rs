@@ -14,13 +14,18 @@ fn valued_options(name: &str) -> Option<&'static str> {
         "kubectl" => "-n --namespace --context --kubeconfig --cluster --user -s --server --as",
         "aws" => "--profile --region --endpoint-url --output",
         "npm" | "pnpm" | "yarn" | "bun" => "-C --dir --prefix --cwd -F --filter -w --workspace",
+        "tmux" => "-L -S -f",
+        "adb" => "-s",
         "uv" | "poetry" => "-C --directory --project",
         "gh" | "gh gist" | "gh release" | "gh pr" | "gh issue" => "-R --repo",
         "docker container" | "aws s3" | "gsutil" | "gcloud" | "gcloud storage" | "rclone"
         | "uv tool" | "pipx" | "pipenv" | "pdm" | "hatch" | "rye" | "pixi" | "conda" | "mamba"
         | "micromamba" | "bundle" | "composer" | "rustup" | "mise" | "asdf" | "pyenv" | "rbenv"
         | "direnv" | "dotenvx" | "doppler" | "op" | "railway" | "heroku" | "vagrant" | "gio"
-        | "openssl" | "7z" => "",
+        | "openssl" | "7z" | "aws ecs" | "gcloud compute" | "fly" | "fly ssh" | "lxc" | "incus"
+        | "multipass" | "limactl" | "devcontainer" | "ddev" | "devbox" | "opam" | "stack"
+        | "cabal" | "foreman" | "volta" | "fnm" | "nvm" | "nix" | "infisical" | "aws-vault"
+        | "perf" | "cargo" | "go" | "ruff" | "biome" | "ast-grep" | "docker image" => "",
         _ => return None,
     })
 }
@@ -31,9 +36,11 @@ fn usual_name(program: &str) -> &str {
         "podman" | "nerdctl" => "docker",
         "docker-compose" | "podman-compose" => "docker compose",
         "oc" => "kubectl",
+        "flyctl" => "fly",
         "7za" | "7zz" => "7z",
         "gcp" | "gmv" | "grm" | "gsed" | "gfind" | "gxargs" | "gtar" | "gtimeout" | "ggrep"
-        | "gawk" | "gcat" | "ghead" | "gtail" | "gdd" => &program[1..],
+        | "gawk" | "gcat" | "ghead" | "gtail" | "gdd" | "genv" | "gsort" | "gtee" | "gln"
+        | "gtouch" | "gchmod" | "gshred" | "gtruncate" => &program[1..],
         _ => program,
     }
 }

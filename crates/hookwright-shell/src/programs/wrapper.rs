@@ -1,5 +1,7 @@
 //! The shape of a row in the table of programs that start another command, and what a row means.
 
+use std::path::PathBuf;
+
 use crate::shell::{Call, Scope, Shell};
 use crate::{Options, Word};
 
@@ -11,6 +13,12 @@ pub struct Wrapper {
     pub skips: usize,
     /// Options whose value is the working directory.
     pub chdir: &'static str,
+    /// Options with which the working directory is not known.
+    pub elsewhere: &'static str,
+    /// Options whose value is the program, so that the command is only its arguments.
+    pub program: &'static str,
+    /// Options whose value is `FOLDER:PATH`, a folder that a container shares.
+    pub mounts: &'static str,
     /// Options whose value is `NAME=value` for the command.
     pub environment: &'static str,
     /// Options whose value is shell code.
@@ -19,7 +27,7 @@ pub struct Wrapper {
     pub idle: &'static str,
     /// Options that make it start a shell if no command is given. `*` means always.
     pub shell: &'static str,
-    /// Options that send the command to the background.
+    /// Options that send the command to the background. `*` means always.
     pub detach: &'static str,
     pub takes: Takes,
     pub place: Place,
@@ -32,12 +40,18 @@ pub enum Takes {
     Words,
     /// Words, of which the first names a package and may have a version.
     Package,
+    /// Words, or a Python script and its arguments.
+    Python,
     /// Words, of which the first is the wrapper's own last one: `yarn rimraf`.
     Subcommand,
-    /// The words after `--`.
-    AfterSeparator,
+    /// The words after the first of these, most often `--`.
+    After(&'static str),
     /// Words that are joined and given to a shell.
     Code,
+    /// One word of shell code, or else several words.
+    CodeOrWords,
+    /// Only options give it, as shell code.
+    Options,
     /// Each operand is shell code of its own.
     Scripts,
 }
@@ -47,6 +61,8 @@ pub enum Place {
     #[default]
     NewProcess,
     SameShell,
+    /// The same shell, and the command may be a function.
+    Keyword,
     Remote,
 }
 
@@ -57,33 +73,58 @@ impl Wrapper {
             return shell.print_unknown(call);
         }
         let start = |shell: &mut Shell<'_>| {
-            let detached = shell.background || options.has(self.detach);
+            let detached = shell.background || self.detach == "*" || options.has(self.detach);
             shell.with(|s| &mut s.background, detached, |s| self.start(s, call, &options, command));
         };
         match self.place {
-            Place::SameShell => start(shell),
+            Place::SameShell | Place::Keyword => start(shell),
             Place::NewProcess => shell.forked(start),
             Place::Remote => shell.forked(|shell| {
-                shell.scope = Scope::remote();
+                shell.scope =
+                    Scope { mounts: self.mounts(shell, &options).into(), ..Scope::remote() };
                 start(shell);
             }),
         }
     }
 
+    fn mounts(&self, shell: &mut Shell<'_>, options: &Options<'_>) -> Vec<(PathBuf, PathBuf)> {
+        let mount = |value: &str| {
+            let (outside, rest) = value.split_once(':')?;
+            let (inside, mode) = rest.split_once(':').unwrap_or((rest, ""));
+            // Any other name is that of a volume.
+            let is_shared = outside.starts_with(['/', '.']) && !mode.contains("ro");
+            Some((inside.into(), shell.path(outside).filter(|_| is_shared)?))
+        };
+        options.values(self.mounts).filter_map(mount).collect()
+    }
+
     fn split<'a>(&self, call: Call<'a>, args: &'a [Word]) -> (Options<'a>, &'a [Word]) {
-        let valued = [self.valued, self.chdir, self.environment, self.script].join(" ");
-        let (mut options, mut command) = Options::leading(args, &valued);
+        let valued =
+            [self.valued, self.chdir, self.program, self.mounts, self.environment, self.script]
+                .join(" ");
+        let name_length = call.words.len() - args.len();
+        let (mut options, mut command) = match self.takes {
+            Takes::Subcommand => (Options::default(), &call.words[name_length - 1..]),
+            Takes::Options => (Options::parse(args, &valued), &[][..]),
+            _ => Options::leading(args, &valued),
+        };
+        if self.place != Place::Remote {
+            // In `pnpm -C web exec`, an option stands before the subcommand.
+            options.flags.extend(Options::parse(&call.words[1..name_length], &valued).flags);
+        }
         for _ in 0..self.skips {
-            let (later, rest) = Options::leading(command.get(1..).unwrap_or_default(), &valued);
-            options.flags.extend(later.flags);
-            command = rest;
+            command = command.get(1..).unwrap_or_default();
+            // Once an option has named the program, later ones are that program's.
+            if !options.has(self.program) {
+                let (later, rest) = Options::leading(command, &valued);
+                options.flags.extend(later.flags);
+                command = rest;
+            }
         }
         match self.takes {
-            Takes::Subcommand => {
-                (Options::default(), &call.words[call.words.len() - args.len() - 1..])
-            }
-            Takes::AfterSeparator => {
-                let separator = args.iter().position(|word| word.text == "--");
+            Takes::After(marks) => {
+                let separator =
+                    args.iter().position(|word| marks.split(' ').any(|it| it == word.text));
                 (options, separator.map_or(command, |at| &args[at + 1..]))
             }
             _ => (options, command),
@@ -100,32 +141,40 @@ impl Wrapper {
         if let Some(folder) = options.value(self.chdir) {
             shell.scope.cwd = shell.path(folder);
         }
+        shell.scope.cwd.take_if(|_| options.has(self.elsewhere));
         for flag in options.named(self.environment) {
-            shell.export(&flag.word.with_text(flag.value.unwrap_or_default()));
+            shell.export(&flag.value_word());
         }
-        let is_setting = |word: &&Word| word.text == "-" || shell.export(word);
-        let settings = if self.takes == Takes::Code {
-            0
-        } else {
-            command.iter().take_while(is_setting).count()
+        let is_setting = |word: &&Word| shell.export(word);
+        let settings = match self.takes {
+            Takes::Words | Takes::After(_) => command.iter().take_while(is_setting).count(),
+            _ => 0,
         };
         let command = &command[settings..];
-        if let Some(flag) = options.named(self.script).last() {
-            let mut code = vec![flag.word.with_text(flag.value.unwrap_or_default())];
-            code.extend_from_slice(command);
-            return shell.spawn(call, &Word::joined(&code), &[]);
+        for flag in options.named(self.script) {
+            shell.spawn(call, &flag.value_word(), &[]);
+        }
+        if let Some(flag) = options.named(self.program).last().filter(|it| it.value != Some("")) {
+            return shell.run_program(&[&[flag.value_word()], command].concat());
         }
         match (self.takes, command) {
+            (_, []) if options.has(self.script) => {}
+            (Takes::CodeOrWords, [code]) => shell.spawn(call, code, &[]),
             (_, []) if self.shell == "*" || options.has(self.shell) => {
                 shell.spawn_file(call, "-", &[])
             }
             (_, []) => shell.print_unknown(call),
             (Takes::Code, _) => shell.spawn(call, &Word::joined(command), &[]),
             (Takes::Scripts, _) => command.iter().for_each(|code| shell.spawn(call, code, &[])),
+            (Takes::Python, [script, ..]) if script.text == "-" || script.text.ends_with(".py") => {
+                shell.run_program(command);
+                shell.run_program(&[&[script.with_text("python")], command].concat());
+            }
             (Takes::Package, [package, args @ ..]) => {
                 shell.run_program(&[&[without_version(package)], args].concat());
             }
-            _ => _ = shell.run_program(command),
+            _ if self.place == Place::Keyword => shell.run(command),
+            _ => shell.run_program(command),
         }
     }
 }

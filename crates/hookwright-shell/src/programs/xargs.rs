@@ -11,12 +11,23 @@ use crate::{Options, Word};
 const MOST_RUNS: usize = 200;
 
 pub fn xargs(shell: &mut Shell<'_>, call: Call<'_>) {
-    let valued = "-I -J -i? -n --max-args -L -l? -P --max-procs -d --delimiter -a --arg-file -E -s";
+    let valued = "-I -J -i? -n --max-args -L -l? -P --max-procs -d --delimiter -a --arg-file -E \
+        -e? -s --max-chars -R -S";
     let (options, command) = Options::leading(call.args(), valued);
     let Some(program) = command.first() else { return shell.print_unknown(call) };
     let placeholder = options.value("-I -J -i --replace");
     let placeholder = placeholder.or(options.has("-i --replace").then_some("{}"));
     let input = input(shell, options.value("-a --arg-file").unwrap_or("-"), needs_files(command));
+    if options.value("-L") == Some("1")
+        && !options.has("-0 --null -d -I -i")
+        && (1..=MOST_RUNS).contains(&input.lines().count())
+    {
+        for line in input.lines() {
+            let items = split_at_blanks(line).into_iter().map(|item| program.with_text(item));
+            run(shell, &command.iter().cloned().chain(items).collect::<Vec<_>>());
+        }
+        return;
+    }
     let items = match options.value("-d --delimiter") {
         _ if options.has("-0 --null") => split_at(&input, '\0'),
         Some(delimiter) => split_at(
@@ -73,7 +84,7 @@ fn split_at(input: &str, delimiter: char) -> Vec<String> {
     input.split(delimiter).filter(|item| !item.is_empty()).map(String::from).collect()
 }
 
-fn split_at_blanks(input: &str) -> Vec<String> {
+pub fn split_at_blanks(input: &str) -> Vec<String> {
     let (mut items, mut item, mut quote) = (Vec::new(), String::new(), None);
     let mut chars = input.chars();
     while let Some(c) = chars.next() {
@@ -98,8 +109,11 @@ pub fn run_for_each(shell: &mut Shell<'_>, command: &[Word], placeholder: &str, 
     if can_batch && !(1..=MOST_RUNS).contains(&items.len()) {
         return run_for_all(shell, command, placeholder, items);
     }
+    // Files may turn up before it runs, so what the command is stays of interest.
+    let unknown = command.first().filter(|_| items.is_empty());
+    let unknown = unknown.map(|word| word.with_text(shell.unknown("")));
     let length: usize = command.iter().map(|word| word.text.len()).sum();
-    for item in items {
+    for item in items.iter().chain(&unknown) {
         if !shell.spend(length * item.text.len() / placeholder.len().max(1)) {
             return;
         }

@@ -36,10 +36,11 @@ impl Shell<'_> {
     }
 
     fn matches(&mut self, text: &str, pattern: &str) -> Status {
-        if holes::any(text) || holes::any(pattern) || !self.spend(text.len() * pattern.len()) {
+        let compiled = Pattern::new(pattern);
+        if holes::any(text) || holes::any(pattern) || !self.spend(4 * compiled.cost(text)) {
             return Status::Unknown;
         }
-        Pattern::new(pattern).matches(text).into()
+        compiled.matches(text).into()
     }
 
     fn primary(&mut self, terms: &[&str], with_patterns: bool) -> Status {

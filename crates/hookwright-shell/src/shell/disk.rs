@@ -25,7 +25,7 @@ pub struct Disk<'a> {
     pub disturbed: bool,
     /// Changes are not taken in.
     pub frozen: bool,
-    entries_seen: usize,
+    pub entries_seen: usize,
 }
 
 impl<'a> Disk<'a> {

@@ -42,14 +42,23 @@ impl<'a> Touch<'a> {
 impl Shell<'_> {
     /// The path on this machine that `text` names, if that can be told.
     pub fn path(&mut self, text: &str) -> Option<PathBuf> {
-        if self.scope.remote || text.is_empty() || text.len() > LONGEST_PATH || holes::any(text) {
+        if text.is_empty() || text.len() > LONGEST_PATH || holes::any(text) {
             return None;
         }
         let cwd = if text.starts_with('/') { Path::new("") } else { self.scope.cwd.as_deref()? };
         let path = resolve(cwd, Path::new(text));
         // Each ancestor may be looked up, and each look-up compares whole paths.
         let length = path.as_os_str().len();
-        self.spend(length * path.components().count() / 4).then_some(path)
+        self.spend(length * (path.components().count() / 4 + self.scope.mounts.len()))
+            .then_some(())?;
+        if !self.scope.remote {
+            return Some(path);
+        }
+        // In a container, the working directory is known only as a folder of this machine.
+        self.scope.mounts.iter().rev().find_map(|(inside, outside)| {
+            let folder = if text.starts_with('/') { inside } else { outside };
+            Some(resolve(outside, path.strip_prefix(folder).ok()?))
+        })
     }
 
     pub fn is_folder(&mut self, text: &str) -> bool {
@@ -63,7 +72,7 @@ impl Shell<'_> {
     /// The text of a file that the line itself provides: one that it wrote, or standard input.
     pub fn text_of(&mut self, text: &str) -> Option<Rc<str>> {
         match text {
-            "-" | "/dev/stdin" | "/dev/fd/0" => self.input.clone(),
+            "-" | "/dev/stdin" | "/dev/fd/0" | "/proc/self/fd/0" => self.input.clone(),
             _ => self.path(text).and_then(|path| self.disk.text(&path)),
         }
     }
@@ -71,16 +80,19 @@ impl Shell<'_> {
     pub fn make_folder(&mut self, text: &str, change: Change) {
         match self.path(text) {
             Some(path) => self.disk.make_folder(&path, change),
-            None => self.disk.disturbed = true,
+            None => self.disk.disturbed |= !self.scope.remote,
         }
         self.disk.disturbed |= self.in_doubt;
     }
 
     pub fn touch(&mut self, call: Call<'_>, touch: Touch<'_>) {
-        if self.scope.remote || touch.path.is_empty() || is_stream(touch.path) {
+        if touch.path.is_empty() || is_stream(touch.path) {
             return;
         }
         let path = self.path(touch.path);
+        if self.scope.remote && path.is_none() {
+            return;
+        }
         if touch.kind.writes() {
             self.disk.disturbed |= self.in_doubt || path.is_none();
             path.iter().for_each(|path| self.apply(path, &touch));
@@ -114,6 +126,9 @@ impl Shell<'_> {
                     Change::File(Some([&old, added].concat().into()))
                 }
                 (None, added) if self.disk.is_missing(path) => Change::File(added.map(Rc::from)),
+                (None, Some(added)) if self.disk.is_file(path) => {
+                    Change::File(Some([&self.unknown(""), "\n", added].concat().into()))
+                }
                 _ => return,
             },
         };

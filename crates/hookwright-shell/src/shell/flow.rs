@@ -136,14 +136,15 @@ impl Shell<'_> {
             Node::While { until, branch } => self.while_loop(*until, branch),
             Node::Case { subject, arms } => self.case(subject, arms),
             Node::Function { name, body } => {
-                let function = Function { body: body.clone(), exported: false };
+                let function = Function { body: body.clone(), exported: false, guessed: false };
                 self.scope.functions.insert(name.as_str().into(), function);
                 Status::Success
             }
             Node::Test(words) => self.extended_test(words),
             Node::Arithmetic(expression) => {
-                self.expand_opaque(expression);
-                Status::Unknown
+                self.used_guess = false;
+                let expression = self.expand_text(expression);
+                self.calculate(&expression).map_or(Status::Unknown, |value| (value != 0).into())
             }
         }
     }

@@ -26,11 +26,12 @@ impl Shell<'_> {
 
     pub(super) fn while_loop(&mut self, until: bool, branch: &Branch) -> Status {
         loop {
-            let before = self.input.clone();
-            let status = self.tested_if(true, |shell| shell.list(&branch.condition));
+            let before = self.bytes_read;
+            let condition = |s: &mut Self| s.tested_if(true, |shell| shell.list(&branch.condition));
+            let status = self.with(|shell| &mut shell.scope.loops, 0, condition);
             let holds = if until { !status } else { status };
             // Only a loop that uses up its input is sure to end.
-            let has_read = self.input != before;
+            let has_read = self.bytes_read > before && !has_own_input(&branch.condition);
             let goes_on = self.with(
                 |shell| &mut shell.input,
                 None,
@@ -51,7 +52,7 @@ impl Shell<'_> {
 
     /// Runs the body once, and tells whether the loop goes on.
     fn round(&mut self, body: &List) -> bool {
-        self.list(body);
+        self.with(|shell| &mut shell.scope.loops, self.scope.loops + 1, |shell| shell.list(body));
         let goes_on = matches!(self.jump, None | Some(Jump::Continue(1)));
         self.jump = match self.jump {
             Some(Jump::Break(1) | Jump::Continue(1)) => None,
@@ -71,4 +72,10 @@ impl Shell<'_> {
             Status::Unknown
         });
     }
+}
+
+/// As in `while read line < file`, which starts afresh in each round.
+fn has_own_input(condition: &List) -> bool {
+    let mut pipelines = condition.iter().flat_map(|chain| &chain.pipelines);
+    pipelines.any(|it| !matches!(&it.stages[..], [only] if only.redirects.is_empty()))
 }

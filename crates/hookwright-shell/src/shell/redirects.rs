@@ -2,16 +2,18 @@
 
 use std::rc::Rc;
 
-use super::{Call, Shell, Status, Touch};
-use crate::syntax::{self, Redirect, Target};
+use super::{Call, Change, Shell, Status, Touch};
+use crate::syntax::{self, ExpansionKind, List, Part, Redirect, Target};
 use crate::{AccessKind, Word};
 
 /// A command's redirections, expanded.
 #[derive(Default)]
-pub struct Redirections {
+pub struct Redirections<'t> {
     input: Option<Rc<str>>,
     files: Vec<(AccessKind, Word)>,
     output: Destination,
+    /// The commands in `> >(…)`.
+    reader: Option<&'t List>,
 }
 
 #[derive(Default, Clone, Copy, PartialEq)]
@@ -24,7 +26,7 @@ enum Destination {
 }
 
 impl Shell<'_> {
-    pub(super) fn open(&mut self, redirects: &[Redirect]) -> Redirections {
+    pub(super) fn open<'t>(&mut self, redirects: &'t [Redirect]) -> Redirections<'t> {
         let mut opened = Redirections::default();
         for Redirect { descriptor, target } in redirects {
             let input = match target {
@@ -38,13 +40,29 @@ impl Shell<'_> {
                     opened.files.push((AccessKind::Read, file));
                     text.or_else(|| Some(self.unknown("").into()))
                 }
+                Target::Write(word)
+                    if *descriptor == 1
+                        && opened.reader.is_none()
+                        && let Some(list) = as_process(word) =>
+                {
+                    (opened.reader, opened.output) = (Some(list), Destination::Elsewhere);
+                    None
+                }
+                Target::Duplicate(word) if *descriptor == 0 => {
+                    let source = self.file_name(word).text;
+                    self.text_of(&format!("/dev/fd/{source}"))
+                }
                 Target::Write(word) | Target::Append(word) | Target::Duplicate(word) => {
                     opened.write(*descriptor, target, self.file_name(word));
                     None
                 }
             };
-            if *descriptor == 0 && input.is_some() {
-                opened.input = input;
+            match (descriptor, input) {
+                (_, None) => {}
+                (0, input) => opened.input = input,
+                (_, text) => {
+                    self.disk.set(format!("/dev/fd/{descriptor}").as_ref(), Change::File(text))
+                }
             }
         }
         opened
@@ -60,7 +78,7 @@ impl Shell<'_> {
     pub(super) fn redirected(
         &mut self,
         index: usize,
-        Redirections { input, files, output }: Redirections,
+        Redirections { input, files, output, reader }: Redirections<'_>,
         run: impl FnOnce(&mut Self) -> Status,
     ) -> Status {
         let run = |shell: &mut Self| match input {
@@ -69,8 +87,11 @@ impl Shell<'_> {
         };
         let (status, printed) = match output {
             Destination::Inherited => (run(self), String::new()),
-            _ => self.capture(false, run),
+            _ => self.capture(reader.is_some(), run),
         };
+        if let Some(list) = reader {
+            self.feed(list, Some(printed.as_str().into()));
+        }
         let shows_input = self.commands.get(index).is_none_or(crate::programs::shows_input);
         for (position, (kind, file)) in files.iter().enumerate() {
             let content = (output == Destination::File(position)).then_some(printed.as_str());
@@ -81,9 +102,19 @@ impl Shell<'_> {
         // Opening a file can fail.
         if files.is_empty() { status } else { status.and(Status::Unknown) }
     }
+
+    /// Runs the commands in `>(…)`.
+    pub fn feed(&mut self, list: &List, input: Option<Rc<str>>) {
+        self.with(|shell| &mut shell.input, input, |s| s.forked(|shell| shell.list(list)));
+    }
 }
 
-impl Redirections {
+fn as_process(word: &syntax::Word) -> Option<&List> {
+    let [Part::Expansion(expansion)] = &word.parts[..] else { return None };
+    if let ExpansionKind::ProcessInput(list) = &expansion.kind { Some(list) } else { None }
+}
+
+impl Redirections<'_> {
     fn write(&mut self, descriptor: u32, target: &Target, file: Word) {
         let is_descriptor = file.text.trim_end_matches('-').bytes().all(|b| b.is_ascii_digit());
         let destination = match target {

@@ -18,10 +18,17 @@ pub struct Scope {
     /// `$0` onwards, if the line provides them.
     pub arguments: Option<Rc<[String]>>,
     pub functions: BTreeMap<Rc<str>, Function>,
+    pub aliases: BTreeMap<Rc<str>, Rc<str>>,
+    /// How many loops `break` could leave.
+    pub loops: usize,
+    /// This is a function or a sourced file.
+    pub can_return: bool,
     /// The options of `set -o` and `shopt` that are on, among those that matter here.
     pub settings: BTreeSet<&'static str>,
     /// This is a container or another host, about which the machine knows nothing.
     pub remote: bool,
+    /// The folders of this machine that a container sees, each after its path in there.
+    pub mounts: Rc<[(PathBuf, PathBuf)]>,
 }
 
 #[derive(Clone, Default)]
@@ -39,6 +46,8 @@ pub struct Variable {
 pub struct Function {
     pub body: Rc<Stage>,
     pub exported: bool,
+    /// It may not be defined, so that a program of its name would run.
+    pub guessed: bool,
 }
 
 impl Scope {
@@ -53,7 +62,8 @@ impl Scope {
     /// What it costs to copy.
     pub fn weight(&self) -> usize {
         let paths = self.folders.iter().chain([&self.cwd]).flatten();
-        let items = self.variables.len() + self.functions.len() + self.hidden.len();
+        let items =
+            self.variables.len() + self.functions.len() + self.aliases.len() + self.hidden.len();
         (items + self.folders.len()) * STEP + paths.map(|p| p.as_os_str().len()).sum::<usize>()
     }
 
@@ -62,6 +72,8 @@ impl Scope {
         self.variables.retain(|_, variable| variable.exported);
         self.functions.retain(|_, function| function.exported);
         self.settings.clear();
+        self.aliases.clear();
+        self.can_return = false;
     }
 
     /// Goes on with these values where `other` may hold instead, and takes what only it defines.
@@ -75,8 +87,11 @@ impl Scope {
         for (name, variable) in other.variables {
             self.variables.entry(name).or_insert(Variable { guessed: true, ..variable });
         }
+        for (name, function) in &mut self.functions {
+            function.guessed |= other.functions.get(name).is_none_or(|theirs| theirs.guessed);
+        }
         for (name, function) in other.functions {
-            self.functions.entry(name).or_insert(function);
+            self.functions.entry(name).or_insert(Function { guessed: true, ..function });
         }
     }
 

@@ -5,14 +5,18 @@ use std::ops::Range;
 use memchr::memmem;
 
 use super::simple::span_of;
-use super::{Call, Jump, Shell, Status};
+use super::{Call, Shell, Status};
 use crate::syntax::{self, Origin};
-use crate::{Gap, Word};
+use crate::{Gap, Word, limits, programs};
 
 impl Shell<'_> {
     pub(super) fn script(&mut self, code: &str, origin: Origin) -> Status {
         let mut gaps = Vec::new();
-        let list = syntax::parse(code, origin, &mut gaps);
+        let (list, tokens) = syntax::parse(code, origin, &mut gaps);
+        // The line's own size is bounded already.
+        if self.host.is_some() {
+            self.spend(tokens * 2 * limits::STEP);
+        }
         let is_whole = gaps.is_empty();
         for gap in gaps {
             let text = self.holes.show(&gap.text);
@@ -37,6 +41,8 @@ impl Shell<'_> {
     pub fn spawn(&mut self, call: Call<'_>, code: &Word, arguments: &[Word]) {
         self.forked(|shell| {
             shell.scope.keep_exported();
+            // Unlike bash, the other shells expand aliases in scripts.
+            shell.switch("expand_aliases", call.program() != "bash");
             shell.scope.arguments = Some(arguments.iter().map(|word| word.text.clone()).collect());
             shell.eval(call, code)
         });
@@ -51,20 +57,27 @@ impl Shell<'_> {
     }
 
     pub(super) fn source(&mut self, call: Call<'_>) -> Status {
-        match call.args().first().and_then(|file| self.code_in(call, &file.text)) {
-            Some(code) => _ = self.with(|shell| &mut shell.input, None, |s| s.eval(call, &code)),
-            None => {
-                self.doubt_variables();
-                self.run_unseen(call);
-            }
+        let Some(code) = call.args().first().and_then(|file| self.code_in(call, &file.text)) else {
+            self.doubt_variables();
+            self.run_unseen(call);
+            return Status::Unknown;
+        };
+        let run = |shell: &mut Self| {
+            shell.with(|shell| &mut shell.input, None, |s| s.returnable(|s| s.eval(call, &code)));
+        };
+        if call.args().len() > 1 {
+            let arguments = call.args().iter().map(|word| word.text.clone()).collect();
+            self.with(|shell| &mut shell.scope.arguments, Some(arguments), run);
+        } else {
+            run(self);
         }
-        self.jump.take_if(|jump| *jump == Jump::Return);
         Status::Unknown
     }
 
     /// The code in `file`, if the line provides it, and where in the line it is.
     pub fn code_in(&mut self, call: Call<'_>, file: &str) -> Option<Word> {
-        let text = self.text_of(file)?.to_string();
+        let text = self.text_of(file)?;
+        let text = programs::spell_out(self, &text);
         let needle = text.trim_end_matches('\n');
         self.spend(self.line.len() + text.len());
         let mut places = memmem::find_iter(self.line.as_bytes(), needle);
@@ -77,7 +90,7 @@ impl Shell<'_> {
 
     /// Accounts for a program about which nothing is known.
     pub fn run_unseen(&mut self, call: Call<'_>) {
-        self.disk.disturbed |= !self.scope.remote;
+        self.disk.disturbed |= !self.scope.remote || !self.scope.mounts.is_empty();
         self.print_unknown(call);
     }
 

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use super::{Jump, Shell, Status};
 use crate::limits::{self, Fault};
-use crate::syntax::{ExpansionKind, Part, Simple, Stage};
-use crate::{Command, Word, holes, programs};
+use crate::syntax::{self, ExpansionKind, Part, Simple, Stage};
+use crate::{Command, Options, Word, holes, programs};
 
 /// A command that has been listed. Its words may still hold holes.
 #[derive(Clone, Copy)]
@@ -46,47 +46,66 @@ impl Shell<'_> {
             return self.redirected(index, redirections, |_| status);
         }
         let saved = self.assign_for_one_command(&simple.assignments);
-        let may_vanish = self.starts_with_unset_variable(simple);
+        let fallback = self.without_unset_variables(simple, &words);
         let status = self.redirected(self.commands.len(), redirections, |shell| {
-            let call = Call { index: shell.record(&words, stage.span.clone()), words: &words };
-            if may_vanish {
-                shell.run(call.args());
-            }
-            shell.call_function(call).unwrap_or_else(|| shell.dispatch(call))
+            let status = shell.start(&words, stage.span.clone(), true);
+            shell.run(&fallback);
+            status
         });
         self.scope.restore(saved);
         status
     }
 
-    /// In `$SUDO rm x`, the program is `rm` when the variable is not set.
-    fn starts_with_unset_variable(&mut self, simple: &Simple) -> bool {
-        let Some([Part::Expansion(expansion)]) = simple.words.first().map(|word| &word.parts[..])
-        else {
-            return false;
+    /// In `$SUDO rm x` and `rm$SUFFIX x`, the program is `rm` when the variable is not set.
+    /// Empty if the program's name hangs on no such variable.
+    fn without_unset_variables(&mut self, simple: &Simple, words: &[Word]) -> Vec<Word> {
+        if !words.first().is_some_and(|word| holes::any(word.base_name())) {
+            return Vec::new();
+        }
+        let vanishes = |word: &&syntax::Word| matches!(&word.parts[..], [Part::Expansion(it)] if !it.quoted && self.is_unset(&it.kind));
+        let vanished = simple.words.iter().take_while(vanishes).count();
+        let mut words = words.get(vanished..).unwrap_or_default().to_vec();
+        let Some((written, program)) = simple.words.get(vanished).zip(words.first_mut()) else {
+            return words;
         };
-        matches!(&expansion.kind, ExpansionKind::Parameter(parameter)
-            if !expansion.quoted && parameter.operator.is_empty() && self.values(&parameter.name).is_none())
+        let is_plain =
+            |part: &Part| !matches!(part, Part::Expansion(it) if !self.is_unset(&it.kind));
+        if !program.known && written.parts.iter().all(is_plain) {
+            *program = program.with_text(program.text.replace(holes::is_hole, ""));
+        } else if vanished == 0 {
+            return Vec::new();
+        }
+        if program.base_name().is_empty() { Vec::new() } else { words }
+    }
+
+    fn is_unset(&mut self, kind: &ExpansionKind) -> bool {
+        matches!(kind, ExpansionKind::Parameter(parameter)
+            if parameter.operator.is_empty() && self.values(&parameter.name).is_none())
     }
 
     /// Lists and follows a command that another one starts.
-    pub fn run(&mut self, words: &[Word]) -> Status {
-        let Some(span) = span_of(words) else { return Status::Success };
-        let run = |shell: &mut Self| {
-            let call = Call { index: shell.record(words, span), words };
-            shell.call_function(call).unwrap_or_else(|| shell.dispatch(call))
-        };
-        self.nested(run).unwrap_or(Status::Unknown)
+    pub fn run(&mut self, words: &[Word]) {
+        span_of(words).and_then(|span| self.nested(|shell| shell.start(words, span, true)));
     }
 
     /// The same for `command` and other programs, which cannot start a function.
-    pub fn run_program(&mut self, words: &[Word]) -> Status {
-        let Some(name) = words.first().map(|word| word.text.as_str()) else {
-            return Status::Success;
-        };
-        let function = self.scope.functions.remove_entry(name);
-        let status = self.run(words);
-        self.scope.functions.extend(function);
-        status
+    pub fn run_program(&mut self, words: &[Word]) {
+        span_of(words).and_then(|span| self.nested(|shell| shell.start(words, span, false)));
+    }
+
+    fn start(&mut self, words: &[Word], span: Range<usize>, sees_functions: bool) -> Status {
+        let name = words.first().filter(|_| sees_functions).map_or("", |word| &word.text);
+        let function = self.scope.functions.get(name).cloned();
+        // A function hides the program of its name.
+        let is_program = function.as_ref().is_none_or(|function| function.guessed);
+        let call = Call { index: self.record(if is_program { words } else { &[] }, span), words };
+        self.follow_alias(call, name);
+        let Some(function) = function else { return self.dispatch(call) };
+        if is_program {
+            self.perhaps(false, |shell| shell.dispatch(call));
+        }
+        self.call_function(call, &function.body);
+        Status::Unknown
     }
 
     /// Adds a command to the list and returns its index.
@@ -123,20 +142,36 @@ impl Shell<'_> {
         words.iter().map(show).collect()
     }
 
-    fn call_function(&mut self, call: Call<'_>) -> Option<Status> {
-        let body = self.scope.functions.get(call.words.first()?.text.as_str())?.body.clone();
+    fn call_function(&mut self, call: Call<'_>, body: &Stage) {
         let arguments = Some(call.words.iter().map(|word| word.text.clone()).collect());
         let outer_hidden = mem::take(&mut self.scope.hidden);
-        let status = self.with(|shell| &mut shell.scope.arguments, arguments, |s| s.stage(&body));
+        let outer_loops = mem::take(&mut self.scope.loops);
+        self.with(|s| &mut s.scope.arguments, arguments, |s| s.returnable(|s| s.stage(body)));
+        self.scope.loops = outer_loops;
         let hidden = mem::replace(&mut self.scope.hidden, outer_hidden);
         self.scope.restore(hidden);
-        self.jump.take_if(|jump| *jump != Jump::Exit);
-        // A `return` that may or may not have been reached leaves the status open.
-        Some(if self.jump.is_some() { status } else { Status::Unknown })
+    }
+
+    /// Runs code that `return` leaves.
+    pub(super) fn returnable(&mut self, run: impl FnOnce(&mut Self) -> Status) {
+        self.with(|shell| &mut shell.scope.can_return, true, run);
+        self.jump.take_if(|jump| *jump == Jump::Return);
+    }
+
+    fn follow_alias(&mut self, call: Call<'_>, name: &str) {
+        let is_on = self.scope.settings.contains("expand_aliases");
+        let Some((name, code)) = is_on.then(|| self.scope.aliases.remove_entry(name)).flatten()
+        else {
+            return;
+        };
+        let args = call.args().iter().map(|word| programs::quoted(&word.text));
+        let text = args.fold(code.to_string(), |text, arg| text + " " + &arg);
+        self.eval(call, &call.words[0].with_text(text));
+        self.scope.aliases.insert(name, code);
     }
 
     fn dispatch(&mut self, call: Call<'_>) -> Status {
-        if self.is_halted() {
+        if !self.spend(Options::cost(call.args())) {
             return Status::Unknown;
         }
         if holes::only(call.program()) {

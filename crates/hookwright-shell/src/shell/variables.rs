@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::{Shell, Variable};
+use crate::expand::BLANKS;
 use crate::limits::STEP;
 use crate::syntax::{Assignment, Value};
 use crate::{Word, holes};
@@ -20,6 +21,7 @@ impl Shell<'_> {
                     self.used_guess |= variable.guessed;
                     variable.values.to_vec()
                 }
+                None if name == "IFS" => vec![BLANKS.into()],
                 None => vec![self.inherited(name)?],
             },
         };
@@ -80,19 +82,33 @@ impl Shell<'_> {
             if keeps_old { self.values(&assignment.name).unwrap_or_default() } else { Vec::new() };
         match &assignment.value {
             Value::Array(words) => {
-                values.extend(self.expand_words(words).into_iter().map(|word| word.text));
+                for Word { text, .. } in self.expand_words(words) {
+                    match text.strip_prefix('[').and_then(|rest| rest.split_once("]=")) {
+                        Some((key, value)) => values.push(self.keyed(&assignment.name, key, value)),
+                        None => values.push(text),
+                    }
+                }
             }
             Value::Scalar(word) => {
                 let text = self.expand_text(word);
-                let at = index.map_or(Some(0), |index| index.parse().ok());
+                let index = index.as_deref().unwrap_or("0");
+                let at = index.parse().ok();
+                let is_next = at == Some(values.len());
                 match at.and_then(|at: usize| values.get_mut(at)) {
                     Some(value) if assignment.append => value.push_str(&text),
                     Some(value) => *value = text,
-                    None => values.push(text),
+                    None if is_next => values.push(text),
+                    None => values.push(self.keyed(&assignment.name, index, &text)),
                 }
             }
         }
         values
+    }
+
+    /// Keeps an item of a sparse or associative array under its own name as well: `map[key]`.
+    fn keyed(&mut self, name: &str, key: &str, value: &str) -> String {
+        self.set(&format!("{name}[{key}]"), vec![value.to_owned()]).exported = false;
+        value.to_owned()
     }
 
     /// Exports the assignments before a command, and returns what to restore after it.

@@ -57,8 +57,11 @@ impl Parser<'_> {
                 break;
             }
         }
+        if negated && matches!(self.peek(), None | Some(b';' | b'\n')) {
+            return Ok(Pipeline { is_fallback, negated, stages: Vec::new() });
+        }
         let mut stages = vec![self.stage()?];
-        while !self.rest().starts_with("||") && self.eat_any("|& |").is_some() {
+        while self.length_of("||").is_none() && self.eat_any("|& |").is_some() {
             self.skip_lines()?;
             stages.push(self.stage()?);
         }
@@ -70,6 +73,7 @@ impl Parser<'_> {
         let start = self.at;
         if self.eat_keyword("time") {
             self.eat_keyword("-p");
+            self.eat_keyword("--");
         } else if self.eat_keyword("coproc") {
             self.skip_blanks();
             if !self.at_compound() {
@@ -143,7 +147,7 @@ impl Parser<'_> {
 
     /// If an assignment comes next, the length of its `[index]`.
     fn assignment_ahead(&self) -> Option<usize> {
-        let name = Some(name_length(self.rest())).filter(|length| *length > 0)?;
+        let name = Some(self.assigned_name_length()).filter(|length| *length > 0)?;
         let after = &self.rest().as_bytes()[name..];
         let assigns = |at: usize| matches!(after[at..], [b'=', ..] | [b'+', b'=', ..]);
         if after.first() != Some(&b'[') {
@@ -157,10 +161,17 @@ impl Parser<'_> {
         assigns(close + 1).then_some(close + 1)
     }
 
+    /// With the line continuations in and after the name.
+    fn assigned_name_length(&self) -> usize {
+        let is_name = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_';
+        let after = self.ahead().find(|(byte, _)| !is_name(*byte));
+        after.filter(|_| name_length(self.rest()) > 0).map_or(0, |(_, end)| end - 1)
+    }
+
     fn assignment(&mut self, index_length: usize) -> Parsed<Assignment> {
         self.count_token()?;
         let start = self.at;
-        let name = self.take(name_length(self.rest())).to_owned();
+        let name = self.take(self.assigned_name_length()).replace("\\\n", "");
         let index = match index_length {
             0 => None,
             length => Some(self.enclosed(1, length - 2, 1)?),

@@ -23,7 +23,8 @@ impl Parser<'_> {
         if let Some(expression) = self.arithmetic()? {
             return Ok(Some(Node::Arithmetic(expression)));
         }
-        let opener = if self.eat("(") { "(" } else { self.take(self.keyword().len()) };
+        let opener = if self.peek() == Some(b'(') { "(" } else { self.keyword() };
+        self.eat(opener);
         let node = match opener {
             "(" => self.list_until_parenthesis().map(Node::Subshell),
             "{" => self.list_until("}").map(Node::Group),

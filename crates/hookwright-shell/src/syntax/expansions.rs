@@ -7,7 +7,7 @@ use super::parser::{Parsed, Parser};
 use super::tree::{Expansion, ExpansionKind, List, Parameter, Part, Word};
 use super::words::{Context, push_text};
 use crate::escapes::{self, Dialect};
-use crate::limits::Fault;
+use crate::limits::{self, Fault};
 
 /// An unknown value is shown as it was written, up to this many bytes.
 const LONGEST_SHOWN: usize = 200;
@@ -18,12 +18,21 @@ impl Parser<'_> {
         self.at += 1;
         while self.eat("\\\n") {}
         let kind = match self.peek() {
-            Some(b'\'') if !quoted => return self.ansi_c_quotes(parts),
+            Some(b'\'') if !matches!(context, Context::DoubleQuotes | Context::Heredoc) => {
+                return self.ansi_c_quotes(parts);
+            }
             Some(b'"') if !quoted => return self.double_quotes(parts),
             Some(b'(') => match self.arithmetic()? {
-                Some(expression) => ExpansionKind::Opaque(expression),
+                Some(expression) => ExpansionKind::Arithmetic(expression),
                 None => ExpansionKind::Command(self.substituted_list()?),
             },
+            Some(b'[') => {
+                let length = balanced_length(&self.rest()[1..], b'[', b']').ok_or(Fault::Syntax)?;
+                ExpansionKind::Arithmetic(self.enclosed(1, length, 1)?)
+            }
+            Some(b'{') if matches!(self.peek_at(1), Some(b' ' | b'\t' | b'\n' | b'|')) => {
+                ExpansionKind::Command(self.braced_list()?)
+            }
             Some(b'{') => self.nested(|parser| parser.braced_parameter(quoted))?,
             _ => match self.parameter_name(1) {
                 "" => {
@@ -65,7 +74,8 @@ impl Parser<'_> {
             Some(length) if inside[length..].starts_with("))") => {
                 self.enclosed(2, length, 2).map(Some)
             }
-            Some(_) => Ok(None),
+            // The text is read again, so looking ahead has a price.
+            Some(length) => self.count_tokens(length / limits::STEP).map(|()| None),
             None => Err(Fault::Syntax),
         }
     }
@@ -80,6 +90,14 @@ impl Parser<'_> {
         let unread = mem::replace(&mut self.heredocs, outer_heredocs);
         self.heredocs.extend(unread);
         list
+    }
+
+    /// `${ …; }`, the substitution without a subshell that came with bash 5.3.
+    fn braced_list(&mut self) -> Parsed<List> {
+        self.at += 2;
+        let list = self.list()?;
+        self.expect("}")?;
+        Ok(list)
     }
 
     pub fn process_substitution(&mut self) -> Parsed<Part> {
@@ -125,7 +143,7 @@ impl Parser<'_> {
             let length = balanced_length(inside, b'[', b']').ok_or(Fault::Syntax)?;
             parameter.index = Some(self.enclosed(1, length, 1)?);
         }
-        let operator = self.eat_any(":- := :+ :? - = + ? ## # %% % // /# /% / ^^ ^ ,, , :");
+        let operator = self.eat_any(":- := :+ :? - = + ? ## # %% % // /# /% / ^^ ^ ,, , : @");
         parameter.operator = operator.unwrap_or_default();
         parameter.operand = self.word_in(match parameter.operator.as_bytes() {
             [b'/', ..] => Context::SearchPattern,

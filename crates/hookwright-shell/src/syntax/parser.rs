@@ -7,6 +7,12 @@ use super::tree::List;
 use crate::Gap;
 use crate::limits::{self, Fault};
 
+/// With the options of `time`.
+const KEYWORDS: [&str; 24] = [
+    "!", "{", "}", "[[", "]]", "if", "then", "elif", "else", "fi", "for", "select", "in", "while",
+    "until", "do", "done", "case", "esac", "function", "coproc", "time", "-p", "--",
+];
+
 pub(super) type Parsed<T> = Result<T, Fault>;
 
 /// Where a script stands in the outermost line.
@@ -18,10 +24,11 @@ pub enum Origin {
     Within(Range<usize>),
 }
 
-/// Parses the commands before the first fault. What could not be read is added to `gaps`.
-pub fn parse(text: &str, origin: Origin, gaps: &mut Vec<Gap>) -> List {
+/// Parses the commands before the first fault, and counts their tokens. What could not be read is
+/// added to `gaps`.
+pub fn parse(text: &str, origin: Origin, gaps: &mut Vec<Gap>) -> (List, usize) {
     let mut tokens = 0;
-    Parser::new(text, origin, 0, &mut tokens, gaps).script()
+    (Parser::new(text, origin, 0, &mut tokens, gaps).script(), tokens)
 }
 
 pub(super) struct Parser<'a> {
@@ -91,7 +98,11 @@ impl<'a> Parser<'a> {
     }
 
     pub fn count_token(&mut self) -> Parsed<()> {
-        *self.tokens += 1;
+        self.count_tokens(1)
+    }
+
+    pub fn count_tokens(&mut self, count: usize) -> Parsed<()> {
+        *self.tokens += count;
         if *self.tokens > limits::TOKENS { Err(Fault::TooLong) } else { Ok(()) }
     }
 
@@ -118,11 +129,28 @@ impl<'a> Parser<'a> {
     }
 
     pub fn eat(&mut self, token: &str) -> bool {
-        let found = self.rest().starts_with(token);
-        if found {
-            self.at += token.len();
-        }
-        found
+        let length = self.length_of(token);
+        self.at += length.unwrap_or(0);
+        length.is_some()
+    }
+
+    /// If `token` comes next, its length there. A line continuation may stand inside it.
+    pub fn length_of(&self, token: &str) -> Option<usize> {
+        let mut ahead = self.ahead();
+        token.bytes().try_fold(0, |_, wanted| Some(ahead.next().filter(|it| it.0 == wanted)?.1))
+    }
+
+    /// The bytes that come next without line continuations, each with the length up to its end.
+    pub fn ahead(&self) -> impl Iterator<Item = (u8, usize)> + 'a {
+        let (bytes, mut at) = (self.rest().as_bytes(), 0);
+        std::iter::from_fn(move || {
+            while at > 0 && bytes[at..].starts_with(b"\\\n") {
+                at += 2;
+            }
+            let byte = *bytes.get(at)?;
+            at += 1;
+            Some((byte, at))
+        })
     }
 
     /// Eats the first of the space-separated `tokens` that comes next.
@@ -134,11 +162,14 @@ impl<'a> Parser<'a> {
         if self.eat(token) { Ok(()) } else { Err(Fault::Syntax) }
     }
 
-    /// What comes next, if it is short enough to be a reserved word.
-    pub fn keyword(&self) -> &'a str {
-        let longest = "function".len();
-        let length = self.rest().bytes().take(longest + 1).take_while(|b| !ends_word(*b)).count();
-        if length > longest { "" } else { &self.rest()[..length] }
+    /// The reserved word that comes next, or the empty string.
+    pub fn keyword(&self) -> &'static str {
+        let (mut word, mut length) = ([0; "function".len() + 1], 0);
+        for (slot, (byte, _)) in word.iter_mut().zip(self.ahead().take_while(|it| !ends_word(it.0)))
+        {
+            (*slot, length) = (byte, length + 1);
+        }
+        KEYWORDS.into_iter().find(|keyword| keyword.as_bytes() == &word[..length]).unwrap_or("")
     }
 
     pub fn eat_keyword(&mut self, keyword: &str) -> bool {

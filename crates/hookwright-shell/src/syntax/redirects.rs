@@ -98,6 +98,15 @@ impl Parser<'_> {
         Ok(())
     }
 
+    /// The length of a delimiter line that comes next with line continuations in it.
+    fn split_delimiter(&self, heredoc: &PendingHeredoc) -> Option<usize> {
+        let mut ahead = self.ahead();
+        let is_next =
+            heredoc.delimiter.bytes().all(|byte| ahead.next().is_some_and(|it| it.0 == byte));
+        let (after, length) = ahead.next().filter(|_| is_next)?;
+        (after == b'\n' && !heredoc.delimiter.contains('\n')).then_some(length)
+    }
+
     /// Moves past the body and its delimiter, and returns where the body is.
     fn skip_body(&mut self, heredoc: &PendingHeredoc) -> Range<usize> {
         let start = self.at;
@@ -106,6 +115,12 @@ impl Parser<'_> {
             let end = self.at;
             let content = if heredoc.strip_tabs { line.trim_start_matches('\t') } else { line };
             match content.strip_prefix(&heredoc.delimiter).filter(|_| !continued) {
+                _ if !heredoc.quoted
+                    && !continued
+                    && let Some(length) = self.split_delimiter(heredoc) =>
+                {
+                    self.at += length;
+                }
                 Some("" | "\n") => self.at += line.len(),
                 Some(after) if self.in_substitution && after.starts_with(')') => {
                     self.at += line.len() - after.len();

@@ -132,7 +132,8 @@ pub enum ExpansionKind {
     ProcessOutput(List),
     /// `>(…)`
     ProcessInput(List),
-    /// Arithmetic or a rare form: only the substitutions in it are followed.
+    Arithmetic(Word),
+    /// A rare form: only the substitutions in it are followed.
     Opaque(Word),
 }
 

@@ -91,6 +91,9 @@ impl Parser<'_> {
                 _ if context.ends_at(byte) => break,
                 b'\\' => self.escape(context, parts)?,
                 b'\'' if !quoted => self.single_quotes(parts)?,
+                b'\'' if context == (Context::Operand { quoted: true }) => {
+                    self.idle_quotes(parts)?
+                }
                 b'"' if context != Context::Heredoc => self.double_quotes(parts)?,
                 b'`' => parts.push(self.backticks(context)?),
                 b'$' => self.dollar(context, parts)?,
@@ -124,6 +127,13 @@ impl Parser<'_> {
         push_text(parts, self.take(length), true);
         self.at += 1;
         self.count_token()
+    }
+
+    /// In `"${name:-'…'}"`, single quotes hide a `}` but are otherwise text.
+    fn idle_quotes(&mut self, parts: &mut Vec<Part>) -> Parsed<()> {
+        let length = self.rest()[1..].find('\'').map_or(1, |inside| inside + 2);
+        parts.extend(self.enclosed(0, length, 0)?.parts);
+        Ok(())
     }
 
     pub fn double_quotes(&mut self, parts: &mut Vec<Part>) -> Parsed<()> {

@@ -35,6 +35,8 @@ mod rules;
 
 mod run;
 
+mod shell;
+
 mod test;
 
 mod trial;

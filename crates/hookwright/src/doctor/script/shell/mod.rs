@@ -87,7 +87,7 @@ impl Shell<'_, '_> {
     /// `is_bash` says that what bash cannot parse is a fault of the script.
     fn run_script(&mut self, is_bash: bool, fate: Fate) {
         let mut gaps = Vec::new();
-        let list = syntax::parse(&self.script.text, Origin::At(0), &mut gaps);
+        let (list, _) = syntax::parse(&self.script.text, Origin::At(0), &mut gaps);
         // A shell runs each command as it reads it, so what follows an `exit` is never parsed.
         self.list(&list, fate);
         let Some(gap) = gaps.last().filter(|_| self.tracer.flow == Flow::Running) else { return };

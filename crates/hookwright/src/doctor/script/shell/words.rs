@@ -60,7 +60,9 @@ impl Shell<'_, '_> {
                 let fate = Fate::Examined;
                 self.capture(|shell| shell.child(fate, |shell| shell.list(body, fate))).1
             }
-            ExpansionKind::Opaque(expression) => self.arithmetic(expression),
+            ExpansionKind::Arithmetic(expression) | ExpansionKind::Opaque(expression) => {
+                self.arithmetic(expression)
+            }
             ExpansionKind::ProcessInput(_) => Value::Unknown,
         };
         let Some(has_blank) = value.known().filter(|_| splits).map(|it| it.contains(' ')) else {

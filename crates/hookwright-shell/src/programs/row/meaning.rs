@@ -1,130 +1,11 @@
-//! The shape of a row in the table of programs that take files, and what a row means.
+//! What a row means for one command.
 
+use super::{First, Row};
+use crate::programs::join;
 use crate::shell::{Call, Change, Shell, Touch};
 use crate::{AccessKind, Options, Word, holes};
 
-/// Lists of options are written as for [`Options`].
-#[derive(Default)]
-pub struct Row {
-    valued: &'static str,
-    /// What happens to the operands.
-    operands: Option<AccessKind>,
-    /// Options that change that. The last entry that applies wins.
-    switches: Vec<(&'static str, Option<AccessKind>)>,
-    /// Options whose value is a file.
-    files: Vec<(&'static str, AccessKind)>,
-    /// Options with which those files are left alone.
-    no_files: &'static str,
-    /// Operands of the form `KEY=file`, as `dd` has them.
-    keys: Vec<(&'static str, AccessKind)>,
-    first: First,
-    /// What happens to the last of several operands, if that differs.
-    last: Option<AccessKind>,
-    /// The options that make it go into folders.
-    recursive: &'static str,
-    always_recursive: bool,
-    /// It searches folders, and by default the working directory.
-    searches: bool,
-    /// It expands globs by itself.
-    globs: bool,
-    passes_input: bool,
-    makes_folders: bool,
-    makes_other_files: bool,
-    silent: bool,
-}
-
-/// What the first operand is.
-#[derive(Default)]
-enum First {
-    #[default]
-    LikeTheRest,
-    /// So many are a pattern, script or mode, unless one of these options gives that.
-    NoFile(usize, &'static str),
-    File(AccessKind),
-}
-
 impl Row {
-    pub fn operands(kind: AccessKind) -> Self {
-        Self { operands: Some(kind), ..Self::default() }
-    }
-
-    pub fn valued(self, valued: &'static str) -> Self {
-        Self { valued, ..self }
-    }
-
-    pub fn with(mut self, options: &'static str, kind: AccessKind) -> Self {
-        self.switches.push((options, Some(kind)));
-        self
-    }
-
-    /// With these options, nothing is done to the operands and nothing of them is shown.
-    pub fn idle_with(mut self, options: &'static str) -> Self {
-        self.switches.push((options, None));
-        self
-    }
-
-    pub fn file(mut self, options: &'static str, kind: AccessKind) -> Self {
-        self.files.push((options, kind));
-        self
-    }
-
-    pub fn no_files_with(self, no_files: &'static str) -> Self {
-        Self { no_files, ..self }
-    }
-
-    pub fn key(mut self, key: &'static str, kind: AccessKind) -> Self {
-        self.keys.push((key, kind));
-        self
-    }
-
-    pub fn after_script(self, unless: &'static str) -> Self {
-        Self { first: First::NoFile(1, unless), ..self }
-    }
-
-    pub fn after_scripts(self, count: usize) -> Self {
-        Self { first: First::NoFile(count, ""), ..self }
-    }
-
-    pub fn first(self, kind: AccessKind) -> Self {
-        Self { first: First::File(kind), ..self }
-    }
-
-    pub fn last(self, kind: AccessKind) -> Self {
-        Self { last: Some(kind), ..self }
-    }
-
-    pub fn recursive_with(self, recursive: &'static str) -> Self {
-        Self { recursive, ..self }
-    }
-
-    pub fn recursive(self) -> Self {
-        Self { always_recursive: true, ..self }
-    }
-
-    pub fn searching(self) -> Self {
-        Self { searches: true, ..self }
-    }
-
-    pub fn globbing(self) -> Self {
-        Self { globs: true, ..self }
-    }
-
-    pub fn passing_input(self) -> Self {
-        Self { passes_input: true, ..self }
-    }
-
-    pub fn making_folders(self) -> Self {
-        Self { makes_folders: true, ..self }
-    }
-
-    pub fn making_other_files(self) -> Self {
-        Self { makes_other_files: true, ..self }
-    }
-
-    pub fn silent(self) -> Self {
-        Self { silent: true, ..self }
-    }
-
     pub fn parse<'a>(&self, args: &'a [Word]) -> Options<'a> {
         let files = self.files.iter().map(|(options, _)| *options);
         let valued: Vec<_> = [self.valued].into_iter().chain(files).collect();
@@ -159,7 +40,11 @@ impl Row {
         for (names, kind) in self.files.iter().filter(|_| !options.has(self.no_files)) {
             for flag in options.named(names) {
                 let path = flag.value.filter(|value| *value != "-").unwrap_or_default();
-                shell.touch(call, Touch::new(*kind, flag.word).at(path));
+                // `sort -o f f` is an edit.
+                let is_edit = *kind == AccessKind::Replace
+                    && options.operands.iter().any(|it| it.text == path);
+                let kind = if is_edit { AccessKind::Modify } else { *kind };
+                shell.touch(call, Touch::new(kind, flag.word).at(path));
             }
         }
         for (key, kind) in &self.keys {
@@ -191,7 +76,9 @@ impl Row {
         let recursive = self.always_recursive || options.has(self.recursive);
         let is_filter = self.always_recursive && shell.input.is_some();
         if operands.is_empty() && self.searches && recursive && !is_filter {
-            self.follow_operand(shell, call, Touch::new(kind, &call.words[0]).at("."), true);
+            let touch = Touch::new(kind, &call.words[0]).at(".");
+            self.follow_operand(shell, call, touch.clone(), true);
+            read_hidden_files(shell, call, options, touch);
         }
         for (position, word) in operands.iter().enumerate() {
             let is_last = position > 0 && position + 1 == operands.len();
@@ -199,15 +86,22 @@ impl Row {
             let matches = self.globs.then(|| shell.glob(&word.text, true)).flatten();
             for path in matches.unwrap_or_else(|| vec![word.text.clone()]) {
                 self.follow_operand(shell, call, touch.clone().at(&path), recursive);
+                if self.searches && recursive {
+                    read_hidden_files(shell, call, options, touch.clone().at(&path));
+                }
             }
         }
     }
 
     fn follow_operand(&self, shell: &mut Shell<'_>, call: Call<'_>, touch: Touch, recursive: bool) {
-        if touch.path == "-" || (touch.path.contains("://") && !holes::any(touch.path)) {
+        let is_remote = touch.path.contains(if self.has_hosts { ":" } else { "://" });
+        if touch.path == "-" || (is_remote && !holes::any(touch.path)) {
             return;
         }
         if self.makes_folders {
+            if shell.is_folder(touch.path) {
+                return;
+            }
             shell.make_folder(touch.path, Change::EmptyFolder);
         }
         let is_search =
@@ -216,6 +110,15 @@ impl Row {
         let input = shell.input.clone().filter(|_| self.passes_input);
         let touch = Touch { kind, ..touch }.content(input.as_deref());
         shell.touch(call, touch.recursive(recursive && (is_search || !self.searches)));
+    }
+}
+
+/// A search that asks for hidden files by name, as in `--include='.env*'`, is as good as a read.
+fn read_hidden_files(shell: &mut Shell<'_>, call: Call<'_>, options: &Options<'_>, folder: Touch) {
+    for name in options.values("--include -g --glob").filter(|name| name.starts_with('.')) {
+        for path in shell.glob(&join(folder.path, name), false).unwrap_or_default() {
+            shell.touch(call, folder.clone().at(&path));
+        }
     }
 }
 
