@@ -73,7 +73,12 @@ pub trait World: Machine {
         false
     }
 
-    /// What earlier decisions of this session asked to remember, oldest first.
+    /// Whether an earlier decision of this session asked to remember that it made this file.
+    fn session_made(&self, _path: &Path) -> bool {
+        false
+    }
+
+    /// What else earlier decisions of this session asked to remember, oldest first.
     fn recall(&self) -> &[Memory] {
         &[]
     }
@@ -136,4 +141,10 @@ pub enum Memory {
     Created(PathBuf),
     /// The session read this file.
     Read(PathBuf),
+}
+
+impl Memory {
+    pub fn is_of_a_file(&self) -> bool {
+        matches!(self, Self::Created(_) | Self::Read(_))
+    }
 }

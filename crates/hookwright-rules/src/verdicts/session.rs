@@ -1,6 +1,8 @@
 //! What a session remembers: turns, markers, messages already given, and the files that it knows.
 
-use hookwright_shell::{Access, AccessKind, FileKind};
+use std::path::PathBuf;
+
+use hookwright_shell::{Access, AccessKind, Command, FileKind, resolve};
 
 use crate::format::Once;
 use crate::patterns::name_matches;
@@ -83,15 +85,32 @@ impl<'a> Session<'a> {
             let brings_old_content =
                 step.accesses.iter().any(|it| it.kind == AccessKind::MoveAway && !self.made(it));
             let accesses = step.accesses.iter().filter(|_| !brings_old_content);
-            noted.extend(
-                accesses.take(MAX_NOTED - noted.len()).filter_map(|it| self.learnt_from(it)),
-            );
+            let room = MAX_NOTED.saturating_sub(noted.len());
+            noted.extend(accesses.take(room).filter_map(|it| self.learnt_from(it)));
+            if room > 0 && !brings_old_content {
+                noted.extend(self.outputs(step));
+            }
         }
         self.fresh.extend(noted);
     }
 
     fn made(&self, access: &Access) -> bool {
-        self.all().any(|memory| matches!(memory, Memory::Created(path) if *path == access.path))
+        self.world.session_made(&access.path)
+    }
+
+    /// What a program that is not known to us is told to make: `x.json` in `gen --out x.json`.
+    fn outputs(&self, step: &Command) -> Vec<Memory> {
+        let Some(cwd) = step.cwd.as_deref().filter(|_| !step.remote) else { return Vec::new() };
+        let args = step.args();
+        let named = |at: usize| {
+            let text = args[at].text.as_str();
+            let (option, joined) = text.split_once('=').map_or((text, None), |(a, b)| (a, Some(b)));
+            let is_output = option == "-o" || option.starts_with("--out") || option == "-out";
+            is_output.then(|| joined.or(args.get(at + 1).map(|word| word.text.as_str())))?
+        };
+        let paths = (0..args.len()).filter_map(named).map(|name| resolve(cwd, name.as_ref()));
+        let is_new = |path: &PathBuf| self.world.kind(path) == Some(FileKind::Missing);
+        paths.filter(is_new).map(Memory::Created).collect()
     }
 
     fn learnt_from(&self, access: &Access) -> Option<Memory> {

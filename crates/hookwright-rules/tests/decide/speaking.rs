@@ -95,13 +95,19 @@ fn a_marker_arms_another_rule() {
 #[test]
 fn a_session_knows_what_it_made_or_read_but_not_what_it_moved_or_was_denied() {
     let mut world = Fake::rule("refuses", "when.runs = 'false'").with_files(&["old", "other"]);
-    for line in ["cat old > new", "mv other moved", "touch denied; false"] {
+    for line in
+        ["cat old > new", "mv other moved", "touch denied; false", "gen -o other --output=out"]
+    {
         world.send(&shell(line));
     }
     world.memories.sort_by_key(|memory| format!("{memory:?}"));
     assert_eq!(
         world.memories,
-        [Memory::Created("/h/p/new".into()), Memory::Read("/h/p/old".into())]
+        [
+            Memory::Created("/h/p/new".into()),
+            Memory::Created("/h/p/out".into()),
+            Memory::Read("/h/p/old".into())
+        ]
     );
 }
 

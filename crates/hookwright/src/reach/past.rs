@@ -1,6 +1,5 @@
 //! The world of a past moment: what its transcript holds, and nothing of today's disk.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use hookwright_rules::{Destruction, Fact, Loss, Memory, Unknown, World};
@@ -8,14 +7,8 @@ use hookwright_shell::{Access, AccessKind, Command, FileKind, GitCall, Machine};
 
 use super::site::Site;
 use crate::history::FileFacts;
+use crate::session::KnownFiles;
 use crate::world::push::Push;
-
-/// The files that a session has come to know. A long one knows too many for a list.
-#[derive(Default)]
-pub struct KnownFiles {
-    pub created: HashSet<PathBuf>,
-    pub read: HashSet<PathBuf>,
-}
 
 #[derive(Clone, Copy)]
 pub struct Past<'a> {
@@ -64,8 +57,7 @@ impl World for Past<'_> {
             return if forces { lost("commits that only the remote had") } else { Err(Unknown) };
         };
         let zones = self.site.zones();
-        let is_own = self.files.created.contains(path)
-            || *kind == AccessKind::Replace && self.files.read.contains(path);
+        let is_own = self.files.made(path) || *kind == AccessKind::Replace && self.files.read(path);
         if *recursive && zones.holds_work(path) {
             lost("a whole project or home")
         } else if is_own
@@ -93,6 +85,10 @@ impl World for Past<'_> {
 
     fn context_tokens(&self) -> Fact<u64> {
         self.context_tokens.ok_or(Unknown)
+    }
+
+    fn session_made(&self, path: &Path) -> bool {
+        self.files.made(path)
     }
 
     fn recall(&self) -> &[Memory] {

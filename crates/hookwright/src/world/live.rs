@@ -20,7 +20,7 @@ use super::{jobs, loss, push};
 use crate::agents::Agent;
 use crate::history;
 use crate::places::Places;
-use crate::session::Session;
+use crate::session::{KnownFiles, Session};
 
 /// The largest file that a rule reads whole.
 const MAX_READ: u64 = 1 << 20;
@@ -32,6 +32,7 @@ pub struct Live<'a> {
     deadline: Option<Instant>,
     losses: loss::Cache,
     memories: OnceCell<Vec<Memory>>,
+    known_files: OnceCell<KnownFiles>,
     changed: OnceCell<Fact<Vec<PathBuf>>>,
 }
 
@@ -43,8 +44,12 @@ impl<'a> Live<'a> {
 
     /// What a rule's `run` or `script` would answer is unknown here.
     pub fn running_nothing(places: &'a Places, action: &'a Action) -> Self {
-        let (memories, changed) = (OnceCell::new(), OnceCell::new());
-        Self { places, action, deadline: None, losses: loss::Cache::default(), memories, changed }
+        let (losses, memories, known_files, changed) = Default::default();
+        Self { places, action, deadline: None, losses, memories, known_files, changed }
+    }
+
+    fn known_files(&self) -> &KnownFiles {
+        self.known_files.get_or_init(|| Session::of(self.places, self.action).known_files())
     }
 
     fn time_for(&self, job: &Job) -> Fact<Duration> {
@@ -87,7 +92,7 @@ impl World for Live<'_> {
     }
 
     fn loss(&self, destruction: &Destruction<'_>) -> Fact<Option<Loss>> {
-        Ok(loss::find(destruction, self.places, self.recall(), &self.losses))
+        Ok(loss::find(destruction, self.places, self.known_files(), &self.losses))
     }
 
     fn pushed_branches(&self, line: &[Command], index: usize) -> Fact<Vec<String>> {
@@ -152,6 +157,10 @@ impl World for Live<'_> {
         };
         self.action.agent == Agent::Claude.name()
             && permission::deny_rules(folders).iter().any(|rule| rule.covers(&call))
+    }
+
+    fn session_made(&self, path: &Path) -> bool {
+        self.known_files().made(path)
     }
 
     fn recall(&self) -> &[Memory] {

@@ -12,10 +12,11 @@ use jiff::Timestamp;
 use super::{Stage, lock};
 use crate::history::{FileFacts, Moment, Occurrence, Outcome, Route};
 use crate::reach::footprint::{Footprint, named_file};
-use crate::reach::past::{KnownFiles, Past};
+use crate::reach::past::Past;
 use crate::reach::refusals::{Refusal, Waiting};
 use crate::reach::site::Site;
 use crate::reach::tally::Example;
+use crate::session::KnownFiles;
 use crate::terminal;
 
 const EXAMPLE_WIDTH: usize = 200;
@@ -175,8 +176,7 @@ impl<'a> Player<'a> {
             markers.entry(session.to_owned()).or_default().push((self.now.time, memory.clone()));
         }
         match memory {
-            Memory::Created(path) => self.files.created.extend([path]),
-            Memory::Read(path) => self.files.read.extend([path]),
+            Memory::Created(_) | Memory::Read(_) => _ = self.files.learn(&memory),
             other => self.memory.push(other),
         }
     }

@@ -17,11 +17,12 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use hookwright_rules::{Destruction, Loss, Memory};
+use hookwright_rules::{Destruction, Loss};
 use hookwright_shell::{Command, GitCall};
 
 use super::git::{GitError, Repository};
 use crate::places::Places;
+use crate::session::KnownFiles;
 pub use zones::Zones;
 
 /// What is already known while one action is judged, so that a thousand deletions ask git once.
@@ -37,10 +38,10 @@ pub struct Cache {
 pub fn find(
     step: &Destruction<'_>,
     places: &Places,
-    memories: &[Memory],
+    known: &KnownFiles,
     cache: &Cache,
 ) -> Option<Loss> {
-    let scene = Scene { line: step.line, index: step.index, places, memories, cache };
+    let scene = Scene { line: step.line, index: step.index, places, known, cache };
     let finding = match step.access {
         Some(access) => paths::destroyed(&scene, access),
         None => discarded(&scene, &GitCall::of(scene.command().filter(|it| !it.remote)?)?),
@@ -57,7 +58,7 @@ struct Scene<'a> {
     line: &'a [Command],
     index: usize,
     places: &'a Places,
-    memories: &'a [Memory],
+    known: &'a KnownFiles,
     cache: &'a Cache,
 }
 

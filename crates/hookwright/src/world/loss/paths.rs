@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use hookwright_rules::Memory;
 use hookwright_shell::{Access, AccessKind, Command, GitCall};
 
 use super::status::{self, State};
@@ -68,12 +67,8 @@ fn holds_content(path: &Path, recursive: bool) -> bool {
 /// The session made it, or has seen what it now writes over.
 fn is_own(scene: &Scene<'_>, access: &Access, path: &Path) -> bool {
     let replaces = access.kind == AccessKind::Replace && !path.is_dir();
-    let remembered = scene.memories.iter().any(|memory| match memory {
-        Memory::Created(made) => path.starts_with(made) || access.path.starts_with(made),
-        Memory::Read(read) => replaces && (read == path || *read == access.path),
-        _ => false,
-    });
-    remembered || replaces && earlier::read(scene, &access.path)
+    let is_known = |path| scene.known.made(path) || replaces && scene.known.read(path);
+    is_known(path) || is_known(&access.path) || replaces && earlier::read(scene, &access.path)
 }
 
 fn in_git_folder(scene: &Scene<'_>, repository: &Repository, path: &Path) -> Finding {
@@ -91,10 +86,9 @@ fn in_working_tree(scene: &Scene<'_>, repository: &Repository, path: &Path) -> F
     let mut entries = earlier::settle(scene, repository, status::at(scene, repository, path)?);
     // The index keeps what is staged.
     entries.retain(|entry| entry.state != State::Staged);
-    let was_made = |file: &Path| scene.memories.contains(&Memory::Created(file.to_owned()));
     // Writing a file makes its folders too, and nothing remembers those.
     if !entries.is_empty()
-        && entries.iter().all(|entry| was_made(&entry.path))
+        && entries.iter().all(|entry| scene.known.made(&entry.path))
         && !status::tracks(scene, repository, path)?
     {
         return Ok(None);
