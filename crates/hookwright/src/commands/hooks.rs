@@ -1,19 +1,25 @@
 //! `hookwright hooks`: the manager, and its face for scripts.
 
-use std::io::Write;
+use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use serde_json::json;
 
 use crate::agents::{Agent, Scope};
 use crate::cli::{Global, Status};
-use crate::manager::{Activity, Change, Draft, Manager, list};
+use crate::manager::{Activity, Change, Draft, Manager, list, screen, web};
 use crate::terminal::{self, CAUTION, one_line};
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
     #[command(subcommand)]
     command: Option<Command>,
+    /// Serve the manager to a browser on this computer
+    #[arg(long)]
+    web: bool,
+    /// The port for --web [default: any free one]
+    #[arg(long, requires = "web")]
+    port: Option<u16>,
     /// The settings file to add to, or one to manage beside the agents' own
     #[arg(long, global = true, value_name = "FILE")]
     file: Option<PathBuf>,
@@ -60,7 +66,14 @@ struct Named {
 
 pub fn run(args: Args, global: &Global) -> anyhow::Result<Status> {
     let manager = Manager::open(global.places()?, global.trusts_all(), args.file.as_deref())?;
+    let is_interactive = io::stdin().is_terminal()
+        && io::stdout().is_terminal()
+        && !global.json
+        && std::env::var_os("TERM").is_none_or(|terminal| terminal != "dumb");
     match args.command {
+        Some(_) if args.web => anyhow::bail!("--web takes no subcommand"),
+        None if args.web => serve(manager, args.port.unwrap_or_default(), global),
+        None if is_interactive => screen::run(manager),
         None | Some(Command::List) => print_list(&manager, global),
         Some(Command::Add(add)) => add.run(&manager, args.file, global),
         Some(Command::Disable(named)) => named.change(&manager, Change::Disable, global),
@@ -68,6 +81,19 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<Status> {
         Some(Command::Remove(named)) => named.change(&manager, Change::Remove, global),
     }?;
     Ok(Status::Holds)
+}
+
+fn serve(manager: Manager, port: u16, global: &Global) -> anyhow::Result<()> {
+    let site = web::Site::bind(manager, port)?;
+    if global.json {
+        writeln!(io::stdout(), "{}", json!({ "url": site.url() }))?;
+    } else {
+        writeln!(io::stdout(), "The manager is at {}", site.url())?;
+        eprintln!(
+            "Whoever has this address can add hooks, so keep it to yourself. Ctrl-C stops it."
+        );
+    }
+    site.serve()
 }
 
 fn print_list(manager: &Manager, global: &Global) -> anyhow::Result<()> {
@@ -96,13 +122,7 @@ impl Add {
                 &json!({ "id": row.id, "file": row.file, "warnings": warnings }),
             );
         }
-        writeln!(
-            terminal::stdout(),
-            "Added {} to {} as {}.",
-            row.name(),
-            one_line(row.place()),
-            row.id
-        )?;
+        writeln!(terminal::stdout(), "{} Its id is {}.", one_line(&row.added()), row.id)?;
         for warning in warnings {
             anstream::eprintln!("{CAUTION}warning{CAUTION:#}: {}", one_line(&warning));
         }

@@ -12,6 +12,7 @@ use super::{Destination, Manager, Row, editing, hooks};
 use crate::agents::codex::trust::Entry;
 use crate::agents::{Agent, Shape};
 use crate::commands::run::project_items;
+use crate::doctor::{self, Code, Finding, Severity};
 use crate::trust;
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -43,16 +44,51 @@ pub struct Remark {
     pub message: String,
 }
 
+impl From<&Finding> for Remark {
+    fn from(finding: &Finding) -> Self {
+        let field = match finding.code {
+            _ if finding.hooks.is_empty() => Field::File,
+            Code::DetachedGuard => Field::Async,
+            Code::GuardTooLate => Field::Event,
+            code if code == Code::NeverMatches || code.name().starts_with("matcher") => {
+                Field::Matcher
+            }
+            _ => Field::Command,
+        };
+        Self { field, blocks: false, message: format!("{} {}", finding.message, finding.fix) }
+    }
+}
+
 impl Manager {
     /// What stands in the way of adding `draft`, or else what it would be warned about.
     pub fn check(&self, to: &Destination, draft: &Draft) -> Vec<Remark> {
-        let mut faults = draft.faults(to);
-        if faults.is_empty()
-            && let Err(error) = draft.insert(to)
-        {
-            faults.push((Field::File, format!("{error:#}")));
+        let blocking = |(field, message)| Remark { field, blocks: true, message };
+        let faults = draft.faults(to);
+        if !faults.is_empty() {
+            return faults.into_iter().map(blocking).collect();
         }
-        faults.into_iter().map(|(field, message)| Remark { field, blocks: true, message }).collect()
+        self.examine(to, draft)
+            .unwrap_or_else(|error| vec![blocking((Field::File, error.to_string()))])
+    }
+
+    /// What `doctor` would say about the hook once it is added.
+    fn examine(&self, to: &Destination, draft: &Draft) -> anyhow::Result<Vec<Remark>> {
+        let (file, id) = draft.insert(to)?;
+        let (source, pointer) = (&to.source, file.hook(&id)?.pointer);
+        let mut found = self.discover();
+        found.registrations.retain(|entry| entry.source != *source);
+        found.documents.retain(|document| document.source != *source);
+        found.problems.retain(|problem| problem.source != *source);
+        found.parse(source, file.text().trim_start_matches('\u{feff}'));
+        let entry = found.active().find(|it| it.source == *source && it.pointer() == pointer);
+        let applies = |finding: &&Finding| {
+            // Adding it is what will make it trusted.
+            let is_passing = finding.code == Code::NotTrusted && !finding.hooks.is_empty();
+            finding.severity != Severity::Note
+                && !is_passing
+                && entry.is_some_and(|it| finding.concerns(it))
+        };
+        Ok(doctor::examine(&self.places, &found).iter().filter(applies).map(Remark::from).collect())
     }
 
     /// Adds the hook and trusts it. One that is there already is switched on instead of doubled.
@@ -125,7 +161,7 @@ impl Draft {
                 format!("{reader} ignores a matcher on {name}. Leave it out."),
             ));
         } else if let Some(Err(error)) = matcher.map(Matcher::new) {
-            faults.push((Field::Matcher, format!("It would match nothing: {error}.")));
+            faults.push((Field::Matcher, format!("It would never run: {error}.")));
         }
         if self.command.trim().is_empty() {
             faults.push((Field::Command, "A hook needs a command.".to_owned()));

@@ -2,8 +2,9 @@
 
 use std::io::{self, Write};
 
-use super::{Overview, Row, State};
-use crate::terminal::{CAUTION, FAINT, GOOD, STRONG, one_line};
+use super::{Note, Overview, Row, State};
+use crate::doctor::Severity;
+use crate::terminal::{BAD, CAUTION, FAINT, GOOD, STRONG, one_line};
 
 pub fn write(overview: &Overview, out: &mut impl Write) -> io::Result<()> {
     if overview.hooks.is_empty() {
@@ -21,6 +22,10 @@ pub fn write(overview: &Overview, out: &mut impl Write) -> io::Result<()> {
             write_group(group, out)?;
         }
     }
+    if !overview.problems.is_empty() {
+        writeln!(out, "\n{STRONG}Problems{STRONG:#}")?;
+    }
+    overview.problems.iter().try_for_each(|note| write_note(note, "  ", out))?;
     overview.notice.iter().try_for_each(|notice| writeln!(out, "\n{CAUTION}{notice}{CAUTION:#}"))
 }
 
@@ -51,9 +56,20 @@ fn write_group(rows: &[Row], out: &mut impl Write) -> io::Result<()> {
         ];
         marks.iter().flatten().try_for_each(|mark| write!(out, "  {FAINT}({mark}){FAINT:#}"))?;
         writeln!(out)?;
+        row.trouble().iter().try_for_each(|note| write_note(note, "       ", out))?;
         if let Some(reason) = &row.read_only {
             writeln!(out, "       {FAINT}read-only: {}{FAINT:#}", one_line(reason))?;
         }
     }
     Ok(())
+}
+
+fn write_note(note: &Note, indent: &str, out: &mut impl Write) -> io::Result<()> {
+    let style = if note.severity == Severity::Error { BAD } else { CAUTION };
+    let (message, place) = (one_line(&note.message), one_line(&note.place));
+    writeln!(
+        out,
+        "{indent}{style}{}{style:#}: {message}  {FAINT}({place}){FAINT:#}",
+        note.code.name()
+    )
 }

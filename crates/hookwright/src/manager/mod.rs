@@ -4,12 +4,15 @@
 //! wrote in the meantime stays, and an entry that they changed is not mistaken for the one shown.
 
 pub mod list;
+pub mod screen;
+pub mod web;
 
 mod activity;
 mod destination;
 mod draft;
 mod editing;
 mod hooks;
+mod note;
 mod overview;
 mod paired_save;
 mod row;
@@ -26,6 +29,7 @@ use serde_json::json;
 pub use activity::Activity;
 pub use destination::Destination;
 pub use draft::{Draft, Field, Remark};
+pub use note::Note;
 pub use overview::Overview;
 pub use row::{Row, State};
 

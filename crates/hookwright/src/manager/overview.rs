@@ -2,7 +2,9 @@
 
 use serde::Serialize;
 
-use super::{Activity, Manager, Row, hooks, rules};
+use super::{Activity, Manager, Note, Row, State, hooks, rules};
+use crate::doctor::{self, Finding, Severity};
+use crate::places::Places;
 use crate::rulebook::Rulebook;
 use crate::switch::{self, Switches};
 
@@ -11,6 +13,8 @@ pub struct Overview {
     pub project: String,
     pub hooks: Vec<Row>,
     pub rules: Vec<Row>,
+    /// Errors and warnings that belong to no row, such as a file that cannot be parsed.
+    pub problems: Vec<Note>,
     /// Why no rule is enforced, whatever its row says.
     pub notice: Option<&'static str>,
 }
@@ -24,14 +28,18 @@ impl Overview {
 impl Manager {
     pub fn overview(&self, activity: &Activity) -> Overview {
         let places = &self.places;
-        let mut hooks = hooks::rows(places, &self.discover());
-        let mut rules = rules::rows(places, &Rulebook::load(places, self.trusts_all));
+        let (found, book) = (self.discover(), Rulebook::load(places, self.trusts_all));
+        let mut hooks = hooks::rows(places, &found);
+        let mut rules = rules::rows(places, &book);
         hooks.iter_mut().chain(&mut rules).for_each(|row| activity.date(row));
+        let mut problems: Vec<_> =
+            book.errors.iter().map(|it| Note::of_rule_file(places, it)).collect();
+        problems.extend(hand_out(places, &doctor::examine(places, &found), &mut hooks));
         let notice = if switch::is_off_by_environment() {
             Some("No rule is enforced for agents that start here: HOOKWRIGHT=off is set.")
         } else if Switches::load(places).is_all_off() {
             Some("No rule is enforced: hookwright is off here until `hookwright on`.")
-        } else if !hooks.iter().any(|row| row.is_ours() && row.state == super::State::On) {
+        } else if !hooks.iter().any(|row| row.is_ours() && row.state == State::On) {
             Some("No rule is enforced: no agent calls hookwright. Run `hookwright install`.")
         } else {
             None
@@ -40,6 +48,23 @@ impl Manager {
             Ok(rest) => format!("~/{}", rest.display()),
             Err(_) => places.root.display().to_string(),
         };
-        Overview { project, hooks, rules, notice }
+        Overview { project, hooks, rules, problems, notice }
     }
+}
+
+/// Gives each finding to the hooks that it concerns, and returns the serious ones that are left.
+fn hand_out(places: &Places, findings: &[Finding], hooks: &mut [Row]) -> Vec<Note> {
+    let mut left = Vec::new();
+    for finding in findings {
+        let note = Note::new(places, finding);
+        let concerns =
+            |row: &&mut Row| row.entries.iter().any(|it| !it.parked && finding.concerns(it));
+        let mut rows = hooks.iter_mut().filter(concerns).peekable();
+        if rows.peek().is_none() && finding.severity != Severity::Note {
+            left.push(note);
+        } else {
+            rows.for_each(|row| row.findings.push(note.clone()));
+        }
+    }
+    left
 }

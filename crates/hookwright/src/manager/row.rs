@@ -7,10 +7,12 @@ use hookwright_runtime::edit::HookId;
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::Change;
+use super::{Change, Note};
 use crate::agents::Agent;
 use crate::discovery::{Registration, Source};
+use crate::doctor::Severity;
 use crate::terminal::shortened;
+use crate::time;
 
 #[derive(Debug, Clone, Default, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -40,6 +42,8 @@ pub struct Row {
     pub last_fired: Option<Timestamp>,
     /// Agents do not say when they run a hook. This is when hookwright last saw a matching event.
     pub last_due: Option<Timestamp>,
+    /// What `doctor` says about it, the worst first.
+    pub findings: Vec<Note>,
     /// Further labels, each with its text.
     pub details: Vec<(String, String)>,
     #[serde(skip)]
@@ -114,6 +118,11 @@ impl Row {
         }
     }
 
+    /// What to say once it has been added.
+    pub fn added(&self) -> String {
+        format!("Added {} to {}.", self.name(), self.place())
+    }
+
     pub fn place(&self) -> &str {
         self.file.as_deref().unwrap_or("the built-in packs")
     }
@@ -132,10 +141,42 @@ impl Row {
         verdict.or(self.matcher.clone()).unwrap_or_else(|| "*".to_owned())
     }
 
-    /// Whether each word of `search` is somewhere in it, in any letter case.
-    pub fn matches(&self, search: &str) -> bool {
-        let parts: [&str; _] = [&self.id, &self.group, &self.event, &self.scope(), &self.summary];
-        let text = format!("{} {}", parts.join(" "), self.state.name()).to_lowercase();
-        search.to_lowercase().split_whitespace().all(|word| text.contains(word))
+    /// Its worst finding, unless that is a mere note.
+    pub fn trouble(&self) -> Option<&Note> {
+        self.findings.first().filter(|note| note.severity != Severity::Note)
+    }
+
+    /// All that is known about it but its findings, as labels and texts.
+    pub fn facts(&self) -> Vec<(String, String)> {
+        let label = match self.verdict {
+            Some(_) => "Why",
+            None if self.is_ours() || self.command.is_none() => "Hook",
+            None => "Runs",
+        };
+        let time = |time| time::local(time).strftime("%Y-%m-%d %H:%M").to_string();
+        let inferred = |due| format!("{} (hookwright saw a matching event)", time(due));
+        let place = self.file.as_ref().zip(self.line).map(|(file, line)| format!("{file}:{line}"));
+        let opening = [(label, Some(self.summary.clone())), ("Read-only", self.read_only.clone())];
+        let closing = [
+            ("Event", Some(self.event.clone())),
+            ("Matcher", self.matcher.clone()),
+            ("Defined in", place),
+            ("Last fired", self.last_fired.map(time)),
+            ("Last due", self.last_due.map(inferred)),
+            ("Id", Some(self.id.clone())),
+        ];
+        let known = |(label, text): (&str, Option<String>)| {
+            Some((label.to_owned(), text.filter(|text| !text.is_empty())?))
+        };
+        let facts = opening.into_iter().filter_map(known).chain(self.details.iter().cloned());
+        facts.chain(closing.into_iter().filter_map(known)).collect()
+    }
+
+    /// What a search looks through, in lower case.
+    pub fn search_text(&self) -> String {
+        let columns = [&self.id, &self.group, &self.event, &self.scope(), &self.summary];
+        let details = self.details.iter().map(|(_, text)| text);
+        let parts: Vec<_> = columns.into_iter().chain(details).map(String::as_str).collect();
+        parts.join(" ").to_lowercase()
     }
 }

@@ -17,6 +17,8 @@ mod support;
 #[path = "../cli/running.rs"]
 mod running;
 
+mod manager;
+
 mod registrations;
 
 #[macro_use]

@@ -1,8 +1,14 @@
 //! `hookwright hooks`: the operations through their face for scripts, then the other two faces.
 
+mod browser;
 mod codex;
 mod rules;
 mod safety;
+mod screen;
+mod tmux;
+mod web;
+
+use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
@@ -60,6 +66,15 @@ fn column(project: &Project, name: &str) -> Vec<String> {
 fn add(project: &Project, command: &str, more: &[&str]) -> String {
     let args = [&["add", "--json", "--event", "PreToolUse", "--command", command], more].concat();
     hooks(project, &args).json()["id"].as_str().unwrap().to_owned()
+}
+
+/// Waits until `look` succeeds, and otherwise fails with what it last saw.
+fn eventually(mut look: impl FnMut() -> Result<(), String>) {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while let Err(seen) = look() {
+        assert!(Instant::now() < deadline, "{seen}");
+        std::thread::sleep(Duration::from_millis(50));
+    }
 }
 
 fn decision(project: &Project) -> Value {
@@ -211,4 +226,17 @@ fn the_journal_says_when_a_rule_fired_and_when_a_hook_was_due() {
     assert_eq!(dated("rules", "lastFired", "id"), ["git.no-verify"]);
     assert_eq!(dated("hooks", "lastDue", "command"), ["echo first", "echo second"]);
     assert!(dated("hooks", "lastFired", "command").is_empty());
+}
+
+#[test]
+fn doctors_findings_stand_with_their_hooks_and_warn_of_a_new_one() {
+    let project = project();
+    project.write(".gemini/settings.json", "{");
+    let line = ["add", "--event", "PreToolUse", "--matcher", "bash", "--command", "echo lost"];
+    assert!(hooks(&project, &line).stderr.contains("calls it `Bash`, not `bash`"));
+    let list = hooks(&project, &["list", "--json"]).json();
+    let codes =
+        list["hooks"].as_array().unwrap().iter().map(|it| it["findings"][0]["code"].as_str());
+    assert_eq!(codes.collect::<Vec<_>>(), [None, None, Some("matcher-case"), None]);
+    assert_eq!(list["problems"][0]["place"], ".gemini/settings.json:1");
 }
