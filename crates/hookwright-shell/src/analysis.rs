@@ -71,7 +71,8 @@ pub struct Word {
 
 impl Word {
     pub(crate) fn base_name(&self) -> &str {
-        self.text.rsplit('/').next().unwrap_or_default()
+        // Words are short, and `rsplit` takes long to start.
+        &self.text[self.text.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1)..]
     }
 }
 

@@ -52,9 +52,10 @@ impl Trigger {
     pub fn passes(&self, scene: &Scene<'_>) -> bool {
         match self {
             Self::Tool(globs) => scene.tool_matches(globs),
-            Self::Runs(patterns) => {
-                scene.commands().iter().any(|command| patterns.iter().any(|it| it.matches(command)))
-            }
+            Self::Runs(patterns) => scene
+                .commands()
+                .iter()
+                .any(|command| CommandPattern::any_matches(patterns, command)),
             Self::Evaluates => scene.commands().iter().any(|command| !command.evaluates.is_empty()),
             Self::Path(kinds, patterns) => {
                 let may_match = |access: &Access| {

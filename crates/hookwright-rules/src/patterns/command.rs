@@ -31,6 +31,8 @@ const MAX_CLUSTER: usize = 4;
 pub struct CommandPattern {
     assignments: Vec<String>,
     words: Vec<String>,
+    /// The base names in the first word, and whether each holds a `*`.
+    programs: Vec<(String, bool)>,
 }
 
 impl CommandPattern {
@@ -43,7 +45,9 @@ impl CommandPattern {
     pub fn from_words(mut assignments: Vec<String>) -> Self {
         let is_assignment = |word: &&String| word.contains('=') && !word.starts_with('-');
         let words = assignments.split_off(assignments.iter().take_while(is_assignment).count());
-        Self { assignments, words }
+        let names = words.first().into_iter().flat_map(|word| word.split('|')).map(base_name);
+        let programs = names.map(|name| (name.to_owned(), name.contains('*'))).collect();
+        Self { assignments, words, programs }
     }
 
     pub fn words(&self) -> &[String] {
@@ -64,14 +68,23 @@ impl CommandPattern {
         }
     }
 
-    pub fn matches(&self, command: &Command) -> bool {
-        self.find(command).is_some()
+    pub fn any_matches(patterns: &[Self], command: &Command) -> bool {
+        let program = command.program();
+        patterns.iter().any(|it| it.names(program) && it.find(command).is_some())
+    }
+
+    /// Runs for every pattern and command, so it searches no text that it need not.
+    fn names(&self, program: &str) -> bool {
+        let is_program = |(name, is_wild): &(String, bool)| match is_wild {
+            true => wildcard(name, program),
+            false => name == program,
+        };
+        self.programs.is_empty() || self.programs.iter().any(is_program)
     }
 
     /// The word of `command` that each word of the pattern matched, in the pattern's order.
     pub fn find<'a>(&self, command: &'a Command) -> Option<Vec<&'a Word>> {
-        let is_program = |program: &str| wildcard(base_name(program), command.program());
-        if self.words.first().is_some_and(|program| !program.split('|').any(is_program)) {
+        if !self.names(command.program()) {
             return None;
         }
         let assigned = |pattern: &String| {
@@ -240,7 +253,7 @@ mod tests {
             assignments: words(parsed.assignments),
             ..Command::default()
         };
-        CommandPattern::parse(pattern).unwrap().matches(&command)
+        CommandPattern::parse(pattern).unwrap().find(&command).is_some()
     }
 
     #[test]
