@@ -219,12 +219,17 @@ fn error(text: String, permission: Option<&Permission>) -> Option<Outcome> {
     let framed = text.strip_prefix("PreToolUse:").and_then(|rest| rest.split_once(": "));
     let by_hook = rejection.is_some_and(|rejection| &*rejection.source == "hook");
     Some(match framed {
-        Some((_, reason)) => Outcome::Refused(reason.to_owned()),
+        Some((_, reason)) => Outcome::Refused(without_command(reason).to_owned()),
         None if by_hook => Outcome::Refused(text),
         None if text.starts_with("<tool_use_error>") => return None,
         None if rejection.is_some() || text.starts_with("The user doesn't want") => Outcome::NotRun,
         None => Outcome::failure(text),
     })
+}
+
+/// After exit 2 the reason is `[COMMAND]: STDERR`.
+fn without_command(reason: &str) -> &str {
+    reason.strip_prefix('[').and_then(|rest| rest.split_once("]: ")).map_or(reason, |it| it.1)
 }
 
 fn attachment(record: Record, session: &mut Session) {

@@ -82,6 +82,11 @@ impl Gemini {
             let folder = between(&text, "Workspace Directories:**\n  - ", "\n");
             session.place("", folder.unwrap_or_default());
         } else if !text.is_empty() && self.told.insert(record.id.into()) {
+            // What the prompt's own hooks say is put after it.
+            let text = match text.rfind("\n<hook_context>") {
+                Some(end) if text.ends_with("</hook_context>") => text[..end].to_owned(),
+                _ => text,
+            };
             // Without a terminal, what SessionStart hooks say is put before the prompt.
             let own =
                 text.strip_prefix("<hook_context>").and_then(|it| it.split_once("</hook_context>"));

@@ -27,7 +27,7 @@ pub enum Code {
 }
 
 pub fn on(rule: &Rule, counts: &RuleReport, report: &Report) -> Option<Advice> {
-    let (code, message) = if interrupts_too_often(counts) {
+    let (code, message) = if interrupts_too_often(rule, counts) {
         (Code::TooOften, too_often(rule, counts))
     } else if counts.fired > 0 || counts.built_in {
         // A guard against disaster is meant to be quiet.
@@ -50,12 +50,16 @@ pub fn on(rule: &Rule, counts: &RuleReport, report: &Report) -> Option<Advice> {
     Some(Advice { code, message })
 }
 
-fn interrupts_too_often(counts: &RuleReport) -> bool {
+fn interrupts_too_often(rule: &Rule, counts: &RuleReport) -> bool {
     let is_frequent = counts.per_session > MOST_PER_SESSION
         || counts.fired as f64 > counts.reached as f64 * MOST_OF_EVENTS;
-    matches!(counts.verdict, Verdict::Refuses | Verdict::Warns | Verdict::Nudges)
-        && counts.fired >= ENOUGH_FIRINGS
-        && is_frequent
+    let is_pause = |event: &Event| matches!(event, Event::Stop | Event::Notification);
+    let interrupts = match rule.verdict {
+        Verdict::Refuses | Verdict::Nudges => true,
+        Verdict::Warns => !rule.notify || !rule.on.iter().all(is_pause),
+        _ => false,
+    };
+    interrupts && counts.fired >= ENOUGH_FIRINGS && is_frequent
 }
 
 fn too_often(rule: &Rule, counts: &RuleReport) -> String {
@@ -80,10 +84,12 @@ fn unknown(rule: &Rule) -> &'static str {
 fn never_fires(rule: &Rule, report: &Report) -> String {
     let prompts = &report.routes.prompts;
     let untyped = prompts.headless + prompts.slash_command;
-    if rule.on.contains(&Event::UserPromptSubmit) && untyped > prompts.typed + prompts.unrecorded {
+    if !rule.when.prompt.is_empty() && untyped > prompts.typed + prompts.unrecorded {
         "Never fires, and most prompts here are not typed. A rule on a tool call may see more."
             .to_owned()
-    } else {
+    } else if rule.verdict == Verdict::Refuses {
         "Never fires. That suits a guard against rare harm; else try a wider condition with `--when`.".to_owned()
+    } else {
+        "Never fires. Try a wider condition with `--when`.".to_owned()
     }
 }

@@ -3,7 +3,7 @@
 //! To `decide` these would be absent, and the rule would pass. So such a rule is judged without
 //! them, and where the rest of it holds, its outcome is unknown.
 
-use hookwright_rules::{Action, Decision, Rule, RuleSet, World, decide};
+use hookwright_rules::{Action, Decision, Rule, RuleSet, Verdict, World, decide};
 
 const RECORDED_FIELD: &str = "source";
 
@@ -14,12 +14,14 @@ pub struct Rules {
 
 impl Rules {
     pub fn new(rules: &RuleSet) -> Self {
-        let judged: Vec<_> = rules.iter().map(without_unrecorded).collect();
+        let mut judged: Vec<_> = rules.iter().map(without_unrecorded).collect();
         let changed = judged.iter().zip(rules.iter()).filter(|(judged, whole)| judged != whole);
-        Self {
-            incomplete: changed.map(|(rule, _)| rule.id.clone()).collect(),
-            set: RuleSet::new(&judged),
+        let incomplete = changed.map(|(rule, _)| rule.id.clone()).collect();
+        // An observer acts by starting its command, so nothing hangs on how that ends.
+        for rule in judged.iter_mut().filter(|rule| rule.verdict == Verdict::Observes) {
+            rule.detached = true;
         }
+        Self { incomplete, set: RuleSet::new(&judged) }
     }
 
     pub fn decide(&self, action: &Action, world: &dyn World) -> Decision {

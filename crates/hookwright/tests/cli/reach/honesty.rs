@@ -60,6 +60,12 @@ fn nothing_is_run_or_written() {
         when.runs = "make"
         run = "touch ran; false"
 
+        [rules.awaited]
+        verdict = "observes"
+        why = "Linted."
+        when.runs = "make"
+        run = "touch ran"
+
         [rules.detached]
         verdict = "observes"
         why = "Told."
@@ -76,6 +82,7 @@ fn nothing_is_run_or_written() {
     Session::new("s").shell("make").shell("ls").save(&project);
     let report = reach(&project, &["past", "--trust"]);
     assert_eq!(counts(&report, "check"), [2, 0, 1]);
+    assert_eq!(counts(&report, "awaited"), [2, 1, 0]);
     assert_eq!(rule(&report, "check")["advice"]["code"], "unknown");
     assert!(!project.path("ran").exists());
     assert_eq!(project.hookwright(&["log", "--json"]).json(), json!([]));

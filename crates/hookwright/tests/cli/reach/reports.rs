@@ -28,6 +28,16 @@ fn the_whole_report() {
 }
 
 #[test]
+fn a_notice_at_the_end_of_each_turn_is_no_interruption() {
+    let project = Project::new();
+    project.hookwright(&["add", "notify"]);
+    (0..6).fold(Session::new("s"), |session, _| session.prompt("go").say("Done.")).save(&project);
+    let report = reach(&project, &["past"]);
+    assert_eq!(counts(&report, "notify"), [6, 6, 0]);
+    assert_eq!(rule(&report, "notify")["advice"], Value::Null);
+}
+
+#[test]
 fn refusals_are_sorted_by_what_came_next() {
     let project = Project::new();
     let read = json!({ "file_path": "big.rs" });
@@ -35,7 +45,7 @@ fn refusals_are_sorted_by_what_came_next() {
     let session = session.refused("Read", read, "Too long.").shell("ls").shell("cat big.rs");
     let push = json!({ "command": "git push -f" });
     let session =
-        session.refused("Bash", push.clone(), "No.").shell("git status").prompt("do push");
+        session.refused("Bash", push.clone(), "[sh guard.sh]: No.").shell("git status").prompt("do push");
     let session = session.shell("git push").refused("Bash", push, "No.");
     session.shell("ls").shell("ls").shell("ls").shell("git push").save(&project);
     let refusals = &reach(&project, &["past"])["refusals"];
