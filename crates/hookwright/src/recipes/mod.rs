@@ -33,7 +33,7 @@ pub static ALL: [Recipe; 14] = [
     fitted("format", "Formats each file that the agent changes", fit::format),
     fitted("protect-paths", "Guards generated code, lock files and migrations", fit::protect_paths),
     fitted("done-gate", "Holds a turn that changed code until the tests pass", fit::done_gate),
-    fitted("package-manager", "Keeps the agent to the project's own one", fit::package_manager),
+    fitted("package-manager", "Corrects the wrong package manager", fit::package_manager),
     fixed("no-secrets", "Refuses to write a credential into a file", files::NO_SECRETS),
     fixed("git-status", "Gives the model `git status` with each prompt", files::GIT_STATUS),
     fitted("rules-page", "Gives the model a short page at session start", fit::rules_page),

@@ -106,3 +106,11 @@ fn follow_shows_what_the_hook_decides_from_then_on() {
     assert_eq!([&seen[1]["subject"], &seen[2]["subject"]], ["git push --force", "pwd"]);
     assert_eq!(seen[1]["rules"][0], "git.force-push");
 }
+
+#[test]
+fn a_misspelt_rule_gets_a_suggestion() {
+    let project = Project::new();
+    project.hook(bash("git commit --no-verify"));
+    let done = project.hookwright(&["log", "--rule", "git.no-verfy"]);
+    assert_eq!(done.stdout, "No entries match. Did you mean `--rule git.no-verify`?\n");
+}

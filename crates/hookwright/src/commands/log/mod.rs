@@ -3,12 +3,12 @@
 pub mod follow;
 mod stats;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
 
-use hookwright_rules::packs;
+use hookwright_rules::{nearest, packs};
 use jiff::Timestamp;
 
 use crate::agents::Agent;
@@ -102,7 +102,7 @@ impl Args {
         }
         let mut out = terminal::stdout();
         if total == 0 {
-            writeln!(out, "{}", emptiness(places))?;
+            writeln!(out, "{}", self.emptiness(places))?;
         } else if total > entries.len() {
             writeln!(
                 out,
@@ -111,6 +111,19 @@ impl Args {
             )?;
         }
         Ok(entries.iter().try_for_each(|entry| self.write(entry, &mut out))?)
+    }
+
+    fn emptiness(&self, places: &Places) -> String {
+        if journal::files(places).is_empty() {
+            let advice = "`hookwright doctor` checks the set-up.";
+            return format!("The journal is empty: no agent has called hookwright. {advice}");
+        }
+        let ids: BTreeSet<_> = journal::read(places).flat_map(|entry| entry.rules).collect();
+        let unseen = self.rule.iter().filter(|name| !ids.iter().any(|id| packs::covers(name, id)));
+        match unseen.filter_map(|name| nearest(name, ids.iter().map(String::as_str))).next() {
+            Some(id) => format!("No entries match. Did you mean `--rule {}`?", one_line(id)),
+            None => "No entries match. Other projects' entries need --all-projects.".to_owned(),
+        }
     }
 
     fn follow(&self, places: &Places, json: bool) -> anyhow::Result<()> {
@@ -169,14 +182,6 @@ fn last(entries: impl Iterator<Item = Entry>, limit: usize) -> (VecDeque<Entry>,
         }
     }
     (kept, total)
-}
-
-fn emptiness(places: &Places) -> &'static str {
-    if journal::files(places).is_empty() {
-        "The journal is empty: no agent has called hookwright. `hookwright doctor` checks the set-up."
-    } else {
-        "No entries match. Other projects' entries need --all-projects."
-    }
 }
 
 fn millis(micros: u64) -> String {

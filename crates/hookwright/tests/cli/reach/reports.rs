@@ -24,7 +24,9 @@ fn the_whole_report() {
     let slash = "<command-message>tidy</command-message>\n<command-name>/tidy</command-name>";
     let second = Session::new("second").wait(14 * 86_400).prompt(slash).read("src/lib.rs", 420);
     second.shell("git clean -fd").save(&project);
-    insta::assert_snapshot!(project.hookwright(&["reach", "past"]));
+    let report = project.hookwright(&["reach", "past"]).to_string();
+    let quiet_rules = regex::Regex::new(r"\d+ built-in").unwrap();
+    insta::assert_snapshot!(quiet_rules.replace(&report, "[N] built-in"));
 }
 
 #[test]
@@ -44,8 +46,10 @@ fn refusals_are_sorted_by_what_came_next() {
     let session = Session::new("s").prompt("go").refused("Read", read.clone(), "Too long.");
     let session = session.refused("Read", read, "Too long.").shell("ls").shell("cat big.rs");
     let push = json!({ "command": "git push -f" });
-    let session =
-        session.refused("Bash", push.clone(), "[sh guard.sh]: No.").shell("git status").prompt("do push");
+    let session = session
+        .refused("Bash", push.clone(), "[sh guard.sh]: No.")
+        .shell("git status")
+        .prompt("do push");
     let session = session.shell("git push").refused("Bash", push, "No.");
     session.shell("ls").shell("ls").shell("ls").shell("git push").save(&project);
     let refusals = &reach(&project, &["past"])["refusals"];
