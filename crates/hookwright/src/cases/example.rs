@@ -62,7 +62,8 @@ impl Example {
         }
     }
 
-    pub fn action(&self, agent: Agent, scratch: &Scratch) -> anyhow::Result<Action> {
+    /// The event as Claude Code would send it.
+    pub fn payload(&self, scratch: &Scratch) -> anyhow::Result<Value> {
         let mut payload = claude::payload(&self.plain_action(scratch)?);
         match &self.case.event {
             None | Some(Value::String(_)) => {}
@@ -73,7 +74,14 @@ impl Example {
         }
         let cwd = scratch.path(payload["cwd"].as_str().unwrap_or_default());
         payload["cwd"] = cwd.to_string_lossy().into();
-        let mut action = Action { agent: agent.name(), ..decode(&payload)? };
+        Ok(payload)
+    }
+
+    pub fn action(&self, agent: Agent, scratch: &Scratch) -> anyhow::Result<Action> {
+        if let Some(name) = self.event_name() {
+            ensure!(claude_event(name).is_some(), "a case cannot stand for the event {name:?}");
+        }
+        let mut action = Action { agent: agent.name(), ..decode(&self.payload(scratch)?)? };
         if let Some(result) = action.tool.as_mut().and_then(|call| call.result.as_mut()) {
             result.failed |= self.fails();
         }
@@ -82,9 +90,6 @@ impl Example {
 
     /// Without the fields of a raw `event`.
     fn plain_action(&self, scratch: &Scratch) -> anyhow::Result<Action> {
-        if let Some(name) = self.event_name() {
-            ensure!(claude_event(name).is_some(), "a case cannot stand for the event {name:?}");
-        }
         let mut action = Action::new(self.event(), Agent::Claude.name(), &scratch.places.root);
         action.session = "hookwright-test".into();
         action.last_message.clone_from(&self.case.last_message);
@@ -103,7 +108,7 @@ impl Example {
         Ok(action)
     }
 
-    fn fails(&self) -> bool {
+    pub fn fails(&self) -> bool {
         self.case.failed || self.event_name() == Some("PostToolUseFailure")
     }
 
@@ -154,7 +159,7 @@ impl Example {
             || event.as_ref().is_some_and(|event| event.get("tool_name").is_some())
     }
 
-    fn event_name(&self) -> Option<&str> {
+    pub fn event_name(&self) -> Option<&str> {
         let event = self.case.event.as_ref()?;
         event.get("hook_event_name").unwrap_or(event).as_str()
     }
@@ -171,7 +176,7 @@ impl Example {
     }
 }
 
-fn claude_event(name: &str) -> Option<Event> {
+pub fn claude_event(name: &str) -> Option<Event> {
     Agent::Claude.event_named(name).map(|native| native.event)
 }
 

@@ -2,6 +2,7 @@
 
 mod bench;
 mod example;
+mod hooks;
 pub mod junit;
 mod reaction;
 pub mod report;
@@ -12,12 +13,22 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
-pub use rules::test_rules;
+pub use hooks::trust_entries;
 
 use self::example::Example;
+use crate::places::Places;
+use crate::rulebook::{Described, Entry};
+use crate::trust::Trust;
 
 const MUST_FIRE: &str = "must_fire";
 const MUST_PASS: &str = "must_pass";
+
+/// Plain rules are judged in parallel. Scripts run one at a time, in one copy of the project.
+pub fn run(rules: &[&Entry], hooks: &[&Described], places: &Places, trust: &Trust) -> Vec<Suite> {
+    let mut suites = rules::test(rules, places);
+    suites.extend(hooks::test(hooks, places, trust));
+    suites
+}
 
 /// The checks of one rule or described hook.
 #[derive(Debug, Serialize)]
@@ -34,6 +45,7 @@ pub struct Suite {
 #[serde(rename_all = "lowercase")]
 pub enum SuiteKind {
     Rule,
+    Hook,
 }
 
 #[derive(Debug, Serialize)]
@@ -71,9 +83,17 @@ impl Check {
 
     /// A case that cannot be set up fails.
     fn of(example: &Example, judge: impl FnOnce() -> anyhow::Result<Outcome>) -> Self {
+        Self::titled(example.key, example.title.clone(), judge)
+    }
+
+    fn titled(
+        key: &'static str,
+        case: String,
+        judge: impl FnOnce() -> anyhow::Result<Outcome>,
+    ) -> Self {
         let start = Instant::now();
         let outcome = judge().unwrap_or_else(|error| Outcome::Failed(format!("{error:#}")));
-        Self { key: example.key, case: example.title.clone(), outcome, time: start.elapsed() }
+        Self { key, case, outcome, time: start.elapsed() }
     }
 
     fn title(&self) -> String {

@@ -8,7 +8,7 @@ use hookwright_rules::{Decision, Rule, RuleSet, Verdict, decide};
 use rayon::prelude::*;
 use serde_json::Value;
 
-use super::bench::{Bench, scripts_in};
+use super::bench::{Bench, scripts_in, with_helpers};
 use super::example::Example;
 use super::world::{Injected, Staged};
 use super::{Check, MUST_FIRE, MUST_PASS, Outcome, Suite, SuiteKind, missing_sides, reaction};
@@ -28,12 +28,20 @@ type Layout<'a> = (
 /// Judging changes nothing, so all cases with one layout share a project.
 type Projects<'a> = HashMap<Layout<'a>, OnceLock<anyhow::Result<Scratch>>>;
 
-pub fn test_rules(entries: &[&Entry], places: &Places) -> Vec<Suite> {
+pub fn test(entries: &[&Entry], places: &Places) -> Vec<Suite> {
     let subjects: Vec<_> = entries.iter().map(|entry| Subject::new(entry, places)).collect();
     let examples = subjects.iter().flat_map(|subject| &subject.examples);
     let projects: Projects<'_> =
         examples.map(|example| (layout(&example.case.given), OnceLock::new())).collect();
-    subjects.par_iter().map(|subject| subject.test(&projects)).collect()
+    let plain: Vec<_> = subjects.par_iter().map(|subject| subject.test_plain(&projects)).collect();
+
+    let scripts = entries.iter().filter_map(|entry| entry.rule.script.as_deref());
+    let scripts = scripts.flat_map(|script| scripts_in(script, places)).map(with_helpers);
+    let mut bench = Bench::new(places, scripts.collect());
+    let suite = |(subject, checks): (&Subject<'_>, Option<_>)| {
+        subject.suite(checks.unwrap_or_else(|| subject.test_script(&mut bench)))
+    };
+    subjects.iter().zip(plain).map(suite).collect()
 }
 
 fn layout(given: &Given) -> Layout<'_> {
@@ -54,12 +62,14 @@ impl<'a> Subject<'a> {
         Self { entry, places, rules: RuleSet::new([&entry.rule]), examples }
     }
 
-    fn test<'p>(&'p self, projects: &Projects<'p>) -> Suite {
+    /// `None` for a rule with a `script`.
+    fn test_plain<'p>(&'p self, projects: &Projects<'p>) -> Option<Vec<Check>> {
+        let checks = self.examples.par_iter().map(|example| self.test_in(projects, example));
+        self.entry.rule.script.is_none().then(|| checks.collect())
+    }
+
+    fn suite(&self, mut checks: Vec<Check>) -> Suite {
         let Entry { rule, file, .. } = self.entry;
-        let mut checks = match &rule.script {
-            Some(script) => self.test_script(script),
-            None => self.examples.par_iter().map(|it| self.test_in(projects, it)).collect(),
-        };
         if rule.verdict == Verdict::Refuses {
             checks.extend(missing_sides(&rule.must_fire, &rule.must_pass));
         }
@@ -75,8 +85,7 @@ impl<'a> Subject<'a> {
         })
     }
 
-    fn test_script(&self, script: &str) -> Vec<Check> {
-        let mut bench = Bench::new(self.places, scripts_in(script, self.places));
+    fn test_script(&self, bench: &mut Bench<'_>) -> Vec<Check> {
         let mut test = |example: &Example| match self.entry.standing {
             Standing::Untrusted => Ok(Outcome::untrusted("runs a script")),
             _ => Ok(bench.run(&example.case.given, |scratch| self.judge(example, scratch))?.0),
@@ -122,7 +131,7 @@ impl<'a> Subject<'a> {
         let (rule, event) = (&self.entry.rule, example.event());
         if !rule.on.contains(&event) {
             let on: Vec<_> = rule.on.iter().map(|on| on.name()).collect();
-            return format!(": this case is a {event} event, and the rule is on {}", on.join(", "));
+            return format!(": this case is on {event}, and the rule is on {}", on.join(", "));
         }
         let variants =
             without_each_condition(rule).into_iter().filter(|(_, variant)| acts(variant));

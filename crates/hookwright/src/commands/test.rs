@@ -11,6 +11,7 @@ use crate::cli::{Global, Status};
 use crate::places::{Places, RULE_FILE};
 use crate::rulebook::Rulebook;
 use crate::terminal;
+use crate::trust::Trust;
 
 #[derive(Debug, clap::Args)]
 #[command(after_help = "\
@@ -61,7 +62,8 @@ fn test(args: &Args, places: &Places, trusts_all: bool) -> anyhow::Result<Vec<Su
     };
     let rules: Vec<_> =
         book.entries.iter().filter(|it| is_wanted(&it.rule.id, it.origin)).collect();
-    Ok(cases::test_rules(&rules, places))
+    let hooks: Vec<_> = book.hooks.iter().filter(|it| is_wanted(&it.hook.id, it.origin)).collect();
+    Ok(cases::run(&rules, &hooks, places, &Trust::load(places, trusts_all)))
 }
 
 fn selects(wanted: &str, id: &str) -> bool {

@@ -92,7 +92,9 @@ fn rows(places: &Places) -> anyhow::Result<Vec<Row>> {
     let hooks = project_items(places)
         .into_iter()
         .map(|(entry, item)| row(entry.source, entry.summary, Vec::new(), item));
-    Ok(rules.chain(off).chain(hooks).collect())
+    let tested = crate::cases::trust_entries(&book.hooks, places).into_iter();
+    let tested = tested.map(|(source, item)| row(source, item.name.clone(), Vec::new(), item));
+    Ok(rules.chain(off).chain(hooks).chain(tested).collect())
 }
 
 fn details(rule: &Rule) -> Vec<String> {

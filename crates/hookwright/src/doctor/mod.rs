@@ -7,10 +7,10 @@ mod checks;
 mod code;
 mod finding;
 pub mod fix;
-mod hook;
+pub mod hook;
 pub mod live;
 pub mod own;
-mod protocol;
+pub mod protocol;
 pub mod report;
 mod script;
 

@@ -4,7 +4,7 @@ mod advice;
 mod item;
 mod listing;
 mod markdown;
-mod naming;
+pub mod naming;
 mod page;
 mod pairing;
 pub mod report;

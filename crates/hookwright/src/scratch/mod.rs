@@ -4,11 +4,10 @@
 
 mod copy;
 mod git;
+mod snapshot;
 
 use std::ffi::OsString;
 use std::fs;
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::os::unix::fs::MetadataExt;
 use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 
@@ -16,7 +15,8 @@ use anyhow::{Context, ensure};
 use hookwright_rules::format::Given;
 use hookwright_shell::Machine;
 use tempfile::TempDir;
-use walkdir::WalkDir;
+
+pub use snapshot::Snapshot;
 
 use crate::places::Places;
 use crate::world::disk::Disk;
@@ -111,19 +111,12 @@ impl Scratch {
         command.current_dir(folder).env_clear().envs(self.environment()).envs(set)
     }
 
-    /// Changes when any file here does.
-    pub fn fingerprint(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
-        let folders = [self.places.home.clone(), self.temporary_folder()];
-        for entry in folders.into_iter().flat_map(WalkDir::new).flatten() {
-            let stamp = |file: fs::Metadata| (file.len(), file.ctime(), file.ctime_nsec());
-            let stamp = entry.metadata().ok().filter(|file| !file.is_dir()).map(stamp);
-            (entry.path(), stamp).hash(&mut hasher);
-        }
-        hasher.finish()
+    /// Every file here as it is now, the temporary ones included.
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot::of([self.places.home.clone(), self.temporary_folder()])
     }
 
-    fn temporary_folder(&self) -> PathBuf {
+    pub fn temporary_folder(&self) -> PathBuf {
         self.places.home.with_file_name("tmp")
     }
 
@@ -151,13 +144,7 @@ impl Scratch {
         if has_history {
             git::commit_all(self, given.committed.keys())?;
         }
-        for (name, text) in &given.files {
-            self.write(name, text)?;
-        }
-        for (name, &lines) in &given.lines {
-            ensure!(lines <= MAX_LINES, "`given.lines` stops at {MAX_LINES} lines");
-            self.write(name, &"line\n".repeat(lines as usize))?;
-        }
+        self.add_files(given)?;
         for line in given.git.iter() {
             git::run_given(self, line).with_context(|| format!("`given.git` {line:?}"))?;
         }
@@ -166,6 +153,18 @@ impl Scratch {
             Some(branch) => Ok(git::set_head(&self.places.root, branch)?),
             None => Ok(()),
         }
+    }
+
+    /// Writes the files of `given` that are left uncommitted.
+    pub fn add_files(&self, given: &Given) -> anyhow::Result<()> {
+        for (name, text) in &given.files {
+            self.write(name, text)?;
+        }
+        for (name, &lines) in &given.lines {
+            ensure!(lines <= MAX_LINES, "`given.lines` stops at {MAX_LINES} lines");
+            self.write(name, &"line\n".repeat(lines as usize))?;
+        }
+        Ok(())
     }
 
     /// Writes a file, or makes a folder if `name` ends in a slash. A script gets its run bit.

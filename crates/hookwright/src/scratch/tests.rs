@@ -62,9 +62,9 @@ fn a_copy_has_the_files_but_no_remote_and_no_way_back() {
     assert_eq!(git(&copy, "remote"), "");
     assert!(copy.path("ignored-hook").exists() && !copy.path("ignored").exists());
 
-    let (before, untouched) = (copy.fingerprint(), original.fingerprint());
+    let (before, untouched) = (copy.snapshot(), original.snapshot());
     copy.write("link", "changed").unwrap();
     copy.write("away", "changed").unwrap();
-    assert_ne!(copy.fingerprint(), before);
-    assert_eq!(original.fingerprint(), untouched);
+    assert_eq!(copy.snapshot().differences(&before).count(), 2);
+    assert_eq!(original.snapshot().differences(&untouched).count(), 0);
 }

@@ -17,6 +17,8 @@ mod support;
 #[path = "../cli/running.rs"]
 mod running;
 
+mod described;
+
 mod manager;
 
 mod registrations;

@@ -1,6 +1,6 @@
 //! `--live`: runs hooks on sample events in a scratch copy, and judges what they really do.
 
-mod run;
+pub mod run;
 mod samples;
 mod verdict;
 

@@ -37,7 +37,26 @@ pub fn belongings(hook: &Hook<'_>) -> Vec<PathBuf> {
         .collect()
 }
 
-pub fn run(hook: &Hook<'_>, sample: &Sample, scratch: &Scratch) -> std::io::Result<Finished> {
+/// What one run of a hook is given.
+pub struct Start<'a> {
+    pub event: &'a serde_json::Value,
+    /// Its standard input, which is the event unless a test spoils it.
+    pub input: &'a str,
+    pub variables: &'a [(String, String)],
+    pub patience: Duration,
+}
+
+pub(super) fn run(
+    hook: &Hook<'_>,
+    sample: &Sample,
+    scratch: &Scratch,
+) -> std::io::Result<Finished> {
+    let (event, input) = (&sample.event, &sample.event.to_string());
+    start(hook, &Start { event, input, variables: &[], patience: PATIENCE }, scratch)
+}
+
+pub fn start(hook: &Hook<'_>, start: &Start<'_>, scratch: &Scratch) -> std::io::Result<Finished> {
+    let Start { event, input, patience, .. } = *start;
     let (real, copy) = (hook.places, &scratch.places);
     let moved = |text: &str| {
         let replace = |text: &str, from: &Path, to: &Path| {
@@ -56,7 +75,11 @@ pub fn run(hook: &Hook<'_>, sample: &Sample, scratch: &Scratch) -> std::io::Resu
         .filter_map(|(name, value)| Some((name.clone(), moved(value.known()?))));
     let own = [("CLAUDE_ENV_FILE", "session-env"), ("CLAUDE_PLUGIN_DATA", "")];
     let own = own.map(|(name, path)| (name.to_owned(), copy.home.join(path).display().to_string()));
-    let variables = own.into_iter().chain(known).map(|(name, value)| (name.into(), value.into()));
+    let variables = own
+        .into_iter()
+        .chain(known)
+        .chain(start.variables.to_vec())
+        .map(|(name, value)| (name.into(), value.into()));
     let env = scratch
         .environment()
         .into_iter()
@@ -66,7 +89,7 @@ pub fn run(hook: &Hook<'_>, sample: &Sample, scratch: &Scratch) -> std::io::Resu
     let handler = &hook.entry.handler;
     let (line, timeout) = (
         moved(handler.command().unwrap_or_default()),
-        timeout(hook).unwrap_or(PATIENCE).min(PATIENCE),
+        timeout(hook).unwrap_or(patience).min(patience),
     );
     let word = |word: &str| moved(&hook::substituted(word, &hook.surroundings));
     let exec = handler.args().map(|args| {
@@ -75,7 +98,6 @@ pub fn run(hook: &Hook<'_>, sample: &Sample, scratch: &Scratch) -> std::io::Resu
             args.into_iter().map(word).collect::<Vec<_>>(),
         )
     });
-    let input = sample.event.to_string();
     if hook.agent == Agent::Claude {
         let (command, args) = exec.map_or((line, None), |(program, args)| (program, Some(args)));
         let runnable = hookwright_runtime::Hook {
@@ -90,9 +112,8 @@ pub fn run(hook: &Hook<'_>, sample: &Sample, scratch: &Scratch) -> std::io::Resu
             inherits_env: false,
             ..Launcher::new(dialect, &copy.root)
         };
-        return launcher
-            .run(&runnable, &Event::parse(input.as_bytes()).map_err(std::io::Error::other)?)
-            .process;
+        let event = Event::try_from(event.clone()).map_err(std::io::Error::other)?;
+        return launcher.run_with_stdin(&runnable, &event, format!("{input}\n").as_bytes()).process;
     }
     let (program, args) = exec.unwrap_or(("bash".into(), vec!["-c".into(), line]));
     let mut command = Command::new(program);
