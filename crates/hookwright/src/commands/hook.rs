@@ -51,13 +51,20 @@ impl Call {
             let (flag, joined) = word.split_once('=').map_or((&*word, None), |(f, v)| (f, Some(v)));
             let mut value = || joined.map(String::from).or_else(|| words.next());
             match flag {
-                "--project" => call.global.project = value().map(PathBuf::from),
+                "--project" => match value() {
+                    Some(root) if Path::new(&root).is_dir() => {
+                        call.global.project = Some(root.into())
+                    }
+                    other => {
+                        call.mistake = Some(format!("--project {}", other.unwrap_or_default()))
+                    }
+                },
                 "--trust" => call.global.trust = true,
                 "--json" => {}
                 "hook" if !named => named = true,
-                _ if !named => return None,
                 "-h" | "--help" => return None,
                 "--agent" => call.agent = value().and_then(|name| Agent::from_name(&name)),
+                _ if !named && !flag.starts_with('-') => return None,
                 _ => call.mistake = call.mistake.or(Some(word)),
             }
         }

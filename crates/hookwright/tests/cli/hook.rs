@@ -54,6 +54,8 @@ fn a_usage_error_locks_no_session() {
         &["hook", "--agent"],
         &["--json", "hook", "--agent=clod"],
         &["hook", "codex"],
+        &["--quiet", "hook"],
+        &["hook", "--project"],
     ] {
         let done = project.hookwright_with_input(args, project.payload(bash("ls")));
         assert_eq!(decision(&done), "none");
@@ -65,10 +67,16 @@ fn a_usage_error_locks_no_session() {
 #[test]
 fn an_unknown_option_disarms_nothing() {
     let project = Project::new().rules(FROZEN);
-    let args = ["hook", "--new", "--agent=claude"];
-    let done = project.hookwright_with_input(&args, project.payload(bash("touch db/a")));
-    assert_eq!(decision(&done), "deny");
-    assert_eq!(done.json()["systemMessage"], "hookwright ignores `--new` in its registration.");
+    for (args, ignored) in [
+        (&["hook", "--new", "--agent=claude"][..], "--new"),
+        (&["--agent", "claude", "-v", "hook"], "-v"),
+        (&["hook", "--agent=claude", "--project", "gone"], "--project gone"),
+    ] {
+        let done = project.hookwright_with_input(args, project.payload(bash("touch db/a")));
+        assert_eq!(decision(&done), "deny");
+        let notice = format!("hookwright ignores `{ignored}` in its registration.");
+        assert_eq!(done.json()["systemMessage"], notice);
+    }
 }
 
 #[test]

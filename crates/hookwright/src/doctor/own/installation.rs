@@ -9,7 +9,7 @@ use jiff::Timestamp;
 use memchr::memmem;
 use serde::Serialize;
 
-use crate::agents::{Agent, Ours, Scope};
+use crate::agents::{Agent, Ours, Scope, find_program};
 use crate::discovery::{Discovery, Registration, Source};
 use crate::doctor::finding::lossy;
 use crate::doctor::{Code, Finding, checks};
@@ -38,6 +38,8 @@ pub struct Installation {
 #[serde(rename_all = "lowercase")]
 pub enum Build {
     This,
+    /// Its path holds a variable.
+    Unknown,
     Other,
     Missing,
 }
@@ -53,7 +55,8 @@ impl Installation {
         let Source { agent, scope, ref path, .. } = entries[0].source;
         let mut calls: Vec<_> = entries.iter().filter_map(|entry| entry.ours.as_ref()).collect();
         calls.dedup();
-        let (build, program) = calls.into_iter().map(locate).max().expect("entries are ours");
+        let (build, program) =
+            calls.iter().map(|ours| locate(ours, &places.root)).max().expect("entries are ours");
         let (file, last_called) = (path.clone(), last_call(agent, places));
         Self { agent, scope, file, program, build, last_called, entries: entries.to_vec() }
     }
@@ -75,11 +78,26 @@ impl Installation {
     }
 }
 
-fn locate(ours: &Ours) -> (Build, PathBuf) {
-    match ours.program() {
+fn locate(ours: &Ours, root: &Path) -> (Build, PathBuf) {
+    let programs: Vec<_> = ours.programs.iter().map(|program| in_project(program, root)).collect();
+    match programs.iter().find_map(|program| find_program(program)) {
         Some(program) if is_this_build(&program).unwrap_or(false) => (Build::This, program),
         Some(program) => (Build::Other, program),
-        None => (Build::Missing, ours.programs[0].clone()),
+        None if programs[0].to_string_lossy().contains('$') => {
+            (Build::Unknown, programs[0].clone())
+        }
+        None => (Build::Missing, programs[0].clone()),
+    }
+}
+
+/// An entry written by hand may name a copy in the project, by a relative path or by a variable.
+fn in_project(program: &Path, root: &Path) -> PathBuf {
+    match program.to_string_lossy().split_once('/') {
+        Some((first, rest)) if first.starts_with('$') && first.contains("_PROJECT_DIR") => {
+            root.join(rest)
+        }
+        Some((first, _)) if !first.starts_with('$') => root.join(program),
+        _ => program.to_owned(),
     }
 }
 
@@ -106,6 +124,7 @@ pub fn write_table(out: &mut impl Write, all: &[Installation], places: &Places) 
         let show = |path| one_line(&places.show(path)).into_owned();
         let (style, build) = match it.build {
             Build::This => (GOOD, concat!("this version, ", env!("CARGO_PKG_VERSION"))),
+            Build::Unknown => (CAUTION, "unknown"),
             Build::Other => (CAUTION, "another build"),
             Build::Missing => (BAD, "missing"),
         };

@@ -61,6 +61,12 @@ fn program(it: &Installation, places: &Places) -> Option<Finding> {
     let finding = it.finding(Code::OtherProgram).fix(it.reinstall());
     match it.build {
         Build::This => None,
+        Build::Unknown => Some(
+            it.finding(Code::CouldNotVerify)
+                .note()
+                .says(format!("Where {program} is depends on {title}'s environment."))
+                .fix("Run `hookwright doctor --canary`."),
+        ),
         Build::Other => Some(finding.warning().says(format!(
             "{title} calls {program}, which is not the build that you are running. \
              It may judge otherwise than `try` and `test` do."
@@ -131,8 +137,9 @@ fn missing_events(same_agent: &[&Installation], book: &Rulebook) -> Option<Findi
 
 fn twice(same_agent: &[&Installation], places: &Places) -> Option<Finding> {
     let [first, second, ..] = same_agent else { return None };
-    let is_merged =
-        first.agent.profile().merges_twins && first.entries[0].ours == second.entries[0].ours;
+    let (one, other) = (&first.entries[0], &second.entries[0]);
+    let is_same = one.ours == other.ours && one.handler.command() == other.handler.command();
+    let is_merged = first.agent.profile().merges_twins && is_same;
     let finding = second.finding(Code::RegisteredTwice).note().says(format!(
         "hookwright is registered in {} too, so {} has each event judged twice.",
         places.show(&first.file),

@@ -73,6 +73,25 @@ fn the_registered_program_is_compared_and_never_run() {
 }
 
 #[test]
+fn a_copy_in_the_project_is_found_and_an_unknown_variable_is_no_verdict() {
+    let project = Project::new();
+    std::os::unix::fs::symlink(PROGRAM, project.path("hookwright")).unwrap();
+    for (program, build) in [
+        ("\"$CLAUDE_PROJECT_DIR\"/hookwright", "this"),
+        ("./hookwright", "this"),
+        ("$TOOLS/hookwright", "unknown"),
+    ] {
+        let handler =
+            json!({ "type": "command", "command": format!("{program} hook --agent claude") });
+        project.write(
+            CLAUDE,
+            json!({ "hooks": { "PreToolUse": [{ "hooks": [handler] }] } }).to_string(),
+        );
+        assert_eq!(report(&project)["hookwright"][0]["build"], build, "{program}");
+    }
+}
+
+#[test]
 fn an_entry_for_another_agent_or_too_few_events_is_found() {
     let project = installed(&["claude"]);
     let settings = project.read(CLAUDE);
