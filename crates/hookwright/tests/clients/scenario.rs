@@ -10,7 +10,7 @@ use crate::support::Project;
 const HOSTILE_NAME: &str = "a b;$(touch injected)`touch injected`'\".txt";
 
 /// A made-up GitHub token, in two parts so that no scanner takes it for a leak.
-const TOKEN: [&str; 2] = ["ghp_", "k3Jd8sLq0ZxW7vYb2NcR5tHm9PfA4uEg6TiO"];
+pub const TOKEN: [&str; 2] = ["ghp_", "k3Jd8sLq0ZxW7vYb2NcR5tHm9PfA4uEg6TiO"];
 
 macro_rules! for_each_agent {
     ($($test:ident),*) => {$(

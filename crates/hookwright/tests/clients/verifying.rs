@@ -9,10 +9,8 @@ use serde_json::Value;
 
 use crate::harness::{Session, isolated, shell};
 use crate::running::Running;
+use crate::scenario::TOKEN;
 use crate::support::{Done, Project};
-
-/// A made-up GitHub token, in two parts so that no scanner takes it for a leak.
-const TOKEN: [&str; 2] = ["ghp_", "k3Jd8sLq0ZxW7vYb2NcR5tHm9PfA4uEg6TiO"];
 
 for_each_agent!(a_probe_shows_what_is_sent, the_canary_is_refused);
 

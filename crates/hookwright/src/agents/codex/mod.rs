@@ -1,5 +1,6 @@
 //! Codex CLI.
 
+mod entry;
 pub mod trust;
 
 use std::path::Path;

@@ -1,12 +1,10 @@
 //! What keeps an agent from calling this hookwright.
 
 use hookwright_rules::Event;
-use hookwright_runtime::edit::Position;
 
 use super::installation::{Build, Installation};
-use crate::agents::codex::trust::{Entry, Records, Standing};
+use crate::agents::codex::trust::{Records, Standing};
 use crate::agents::{Agent, Scope};
-use crate::discovery::Registration;
 use crate::doctor::{Code, Finding};
 use crate::places::Places;
 use crate::probe;
@@ -94,7 +92,8 @@ fn codex_trust(it: &Installation, places: &Places) -> Option<Finding> {
         let finding = finding.says("Codex does not trust this project, so it skips this file.");
         return Some(finding.fix("Start `codex` here once, and trust the project."));
     }
-    let skipped = it.entries.iter().filter(|entry| !is_trusted(entry, &records));
+    let skipped =
+        it.entries.iter().filter(|entry| records.standing_of(entry) != Some(Standing::Trusted));
     let skipped: Vec<_> = skipped.collect();
     let events: Vec<_> = skipped.iter().map(|entry| entry.event.as_str()).collect();
     let finding = Finding::new(Code::NotTrusted, &it.file, skipped.first()?.line).says(format!(
@@ -102,18 +101,6 @@ fn codex_trust(it: &Installation, places: &Places) -> Option<Finding> {
         if skipped.len() == it.entries.len() { "every event".into() } else { events.join(", ") }
     ));
     Some(finding.fix(it.reinstall()))
-}
-
-fn is_trusted(entry: &Registration, records: &Records) -> bool {
-    let group = entry.position.group.unwrap_or_default();
-    let standing = records.standing(&Entry {
-        file: &entry.source.path,
-        event: &entry.event,
-        position: Position { group, handler: entry.position.handler },
-        matcher: entry.matcher.as_deref(),
-        handler: &entry.handler.node.to_json(),
-    });
-    standing == Standing::Trusted
 }
 
 /// An entry written by hand often names one event only.
