@@ -99,7 +99,7 @@ fn next_operator(text: &str) -> Option<(usize, &'static str)> {
 }
 
 /// A leading 0 would make it octal.
-fn decimal(text: &str) -> Option<i64> {
+pub fn decimal(text: &str) -> Option<i64> {
     text.parse().ok().filter(|number: &i64| number.to_string() == text)
 }
 

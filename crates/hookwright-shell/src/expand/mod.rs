@@ -8,6 +8,7 @@ mod parameters;
 
 use std::path::Path;
 
+pub use self::arithmetic::decimal;
 use self::braces::Piece;
 use self::fields::Fields;
 use crate::limits::{self, Fault};

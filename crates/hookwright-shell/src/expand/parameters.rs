@@ -69,7 +69,7 @@ impl Shell<'_> {
             return self.values(&key);
         }
         let values = match parameter.prefix {
-            Some('!') if index.is_some() => return None,
+            Some('!') if index.is_some() => self.indexes(&parameter.name).filter(|_| is_list)?,
             Some('!') => self.value(&parameter.name).and_then(|name| self.values(&name))?,
             _ => self.values(&parameter.name)?,
         };

@@ -13,7 +13,7 @@ pub fn printed(shell: &mut Shell<'_>, call: Call<'_>) -> Option<String> {
         "printf" => return printf(shell, args),
         "mktemp" => mktemp(shell, call),
         _ if !shell.is_captured() => return None,
-        "echo" => return Some(echo(args)),
+        "echo" => return Some(echo(args, shell.scope.settings.contains("xpg_echo"))),
         "cat" => return cat(shell, call),
         "pwd" => shell.value("PWD")?,
         "basename" => basename(args)?,
@@ -34,7 +34,7 @@ fn only_operand(args: &[Word]) -> Option<&str> {
     }
 }
 
-fn echo(args: &[Word]) -> String {
+fn echo(args: &[Word], has_escapes: bool) -> String {
     let is_option = |word: &&Word| {
         let letters = word.text.strip_prefix('-').unwrap_or_default();
         !letters.is_empty() && letters.chars().all(|letter| "neE".contains(letter))
@@ -42,7 +42,7 @@ fn echo(args: &[Word]) -> String {
     let (options, words) = args.split_at(args.iter().take_while(is_option).count());
     let has = |letter| options.iter().any(|word| word.text.contains(letter));
     let text = Word::joined(words).text;
-    let text = if has('e') { escapes::decode(&text, Dialect::Echo) } else { text };
+    let text = if has_escapes || has('e') { escapes::decode(&text, Dialect::Echo) } else { text };
     if has('n') { text } else { text + "\n" }
 }
 

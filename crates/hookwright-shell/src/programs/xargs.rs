@@ -37,6 +37,9 @@ pub fn xargs(shell: &mut Shell<'_>, call: Call<'_>) {
         None if placeholder.is_some() => split_at(&input, '\n'),
         None => split_at_blanks(&input),
     };
+    if items.is_empty() && options.has("-r --no-run-if-empty") && !shell.disk.disturbed {
+        return;
+    }
     let items: Vec<_> = items.into_iter().map(|item| program.with_text(item)).collect();
     let count = options.value("-n --max-args").and_then(|count| count.parse::<usize>().ok());
     match (placeholder, count) {

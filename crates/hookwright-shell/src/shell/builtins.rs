@@ -5,7 +5,8 @@ use crate::syntax::{name_length, split_assignment};
 use crate::{Options, Word, programs};
 
 /// The options of `set -o` and `shopt` that change what a line does.
-const SETTINGS: &str = "errexit allexport noglob dotglob nullglob globstar expand_aliases";
+const SETTINGS: &str = "errexit allexport noglob dotglob nullglob globstar expand_aliases nocasematch \
+    xpg_echo";
 
 /// What `builtin` can start, among those that matter here.
 const BUILTINS: &str = ". builtin cd command declare echo eval exec exit export kill local popd \

@@ -1,6 +1,7 @@
 //! `test`, `[`, `[[` and the patterns of `case`, where their outcome is certain.
 
 use super::{Shell, Status};
+use crate::expand::decimal;
 use crate::pattern::Pattern;
 use crate::{FileKind, Word, holes, syntax};
 
@@ -40,7 +41,10 @@ impl Shell<'_> {
         if holes::any(text) || holes::any(pattern) || !self.spend(4 * compiled.cost(text)) {
             return Status::Unknown;
         }
-        compiled.matches(text).into()
+        match compiled.matches(text) {
+            false if self.scope.settings.contains("nocasematch") => Status::Unknown,
+            matches => matches.into(),
+        }
     }
 
     fn primary(&mut self, terms: &[&str], with_patterns: bool) -> Status {
@@ -78,7 +82,7 @@ impl Shell<'_> {
 }
 
 fn compare(left: &str, operator: &str, right: &str) -> Option<bool> {
-    let order = left.parse::<i64>().ok()?.cmp(&right.parse().ok()?);
+    let order = decimal(left)?.cmp(&decimal(right)?);
     Some(match operator {
         "-eq" => order.is_eq(),
         "-ne" => order.is_ne(),

@@ -73,6 +73,7 @@ impl Shell<'_> {
     pub fn text_of(&mut self, text: &str) -> Option<Rc<str>> {
         match text {
             "-" | "/dev/stdin" | "/dev/fd/0" | "/proc/self/fd/0" => self.input.clone(),
+            "/dev/null" => Some("".into()),
             _ => self.path(text).and_then(|path| self.disk.text(&path)),
         }
     }

@@ -27,6 +27,7 @@ impl Shell<'_> {
             }
             None => (self.unknown("$REPLY"), Status::Unknown),
         };
+        let line = if options.has("-r") { line } else { without_backslashes(&line) };
         let separators = self.separators();
         let is_separator = |c| separators.contains(c);
         if let Some(name) = options.value("-a") {
@@ -60,4 +61,8 @@ impl Shell<'_> {
             self.set(name, input.split_terminator(['\n', '\0']).map(String::from).collect());
         }
     }
+}
+
+fn without_backslashes(line: &str) -> String {
+    line.split(r"\\").map(|piece| piece.replace('\\', "")).collect::<Vec<_>>().join(r"\")
 }

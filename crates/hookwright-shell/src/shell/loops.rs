@@ -1,7 +1,10 @@
 //! Loops: unrolled over known words and lines, and otherwise followed once.
 
 use super::{Jump, Shell, Status};
-use crate::syntax::{Branch, List, Word};
+use crate::syntax::{Branch, List, Node, Word};
+
+/// How far into a loop to look for what it does with its input.
+const MOST_STAGES: usize = 16;
 
 impl Shell<'_> {
     pub(super) fn for_loop(&mut self, name: &str, words: Option<&[Word]>, body: &List) -> Status {
@@ -25,25 +28,29 @@ impl Shell<'_> {
     }
 
     pub(super) fn while_loop(&mut self, until: bool, branch: &Branch) -> Status {
+        let (has_own_input, shares_input) =
+            (has_own_input(&branch.condition), reads_lines(&branch.body));
         loop {
             let before = self.bytes_read;
             let condition = |s: &mut Self| s.tested_if(true, |shell| shell.list(&branch.condition));
             let status = self.with(|shell| &mut shell.scope.loops, 0, condition);
             let holds = if until { !status } else { status };
             // Only a loop that uses up its input is sure to end.
-            let has_read = self.bytes_read > before && !has_own_input(&branch.condition);
-            let goes_on = self.with(
-                |shell| &mut shell.input,
-                None,
-                |shell| match holds {
-                    Status::Failure => false,
-                    Status::Success if has_read => shell.round(&branch.body),
-                    _ => {
-                        shell.some_rounds(&branch.body);
-                        has_read
-                    }
-                },
-            );
+            let has_read = self.bytes_read > before && !has_own_input;
+            let round = |shell: &mut Self| match holds {
+                Status::Failure => false,
+                Status::Success if has_read => shell.round(&branch.body),
+                _ => {
+                    shell.some_rounds(&branch.body);
+                    has_read
+                }
+            };
+            // The rest of the input is the loop's, unless the body reads lines too.
+            let goes_on = if shares_input {
+                round(self)
+            } else {
+                self.with(|shell| &mut shell.input, None, round)
+            };
             if !goes_on || self.is_stopped() {
                 return Status::Unknown;
             }
@@ -76,6 +83,15 @@ impl Shell<'_> {
 
 /// As in `while read line < file`, which starts afresh in each round.
 fn has_own_input(condition: &List) -> bool {
-    let mut pipelines = condition.iter().flat_map(|chain| &chain.pipelines);
-    pipelines.any(|it| !matches!(&it.stages[..], [only] if only.redirects.is_empty()))
+    let pipelines = condition.iter().flat_map(|chain| &chain.pipelines);
+    pipelines
+        .take(MOST_STAGES)
+        .any(|it| !matches!(&it.stages[..], [only] if only.redirects.is_empty()))
+}
+
+fn reads_lines(body: &List) -> bool {
+    let stages = body.iter().flat_map(|chain| &chain.pipelines).flat_map(|it| &it.stages);
+    stages.take(MOST_STAGES).any(|stage| {
+        matches!(&stage.node, Node::Simple(it) if it.words.first().and_then(Word::bare) == Some("read"))
+    })
 }

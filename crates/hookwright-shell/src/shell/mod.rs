@@ -6,8 +6,10 @@ mod disk;
 mod files;
 mod flow;
 mod folders;
+mod functions;
 mod input;
 mod loops;
+mod names;
 mod output;
 mod redirects;
 mod scope;
@@ -59,6 +61,7 @@ pub struct Shell<'a> {
     host: Option<usize>,
     jump: Option<Jump>,
     traps: Vec<traps::Trap>,
+    frames: Vec<functions::Frame>,
     /// The current command may or may not run.
     in_doubt: bool,
     /// The current command's failure is tested, so `set -e` does not apply.
@@ -91,6 +94,7 @@ impl<'a> Shell<'a> {
             host: None,
             jump: None,
             traps: Vec::new(),
+            frames: Vec::new(),
             in_doubt: false,
             in_condition: false,
             used_guess: false,

@@ -9,7 +9,7 @@ use crate::{AccessKind, Word};
 /// A command's redirections, expanded.
 #[derive(Default)]
 pub struct Redirections<'t> {
-    input: Option<Rc<str>>,
+    pub input: Option<Rc<str>>,
     files: Vec<(AccessKind, Word)>,
     output: Destination,
     /// The commands in `> >(…)`.

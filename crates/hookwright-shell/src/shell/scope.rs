@@ -7,6 +7,8 @@ use std::rc::Rc;
 use crate::limits::STEP;
 use crate::syntax::Stage;
 
+const MOST_OTHERS: usize = 4;
+
 #[derive(Clone, Default)]
 pub struct Scope {
     pub cwd: Option<PathBuf>,
@@ -38,6 +40,8 @@ pub struct Variable {
     pub exported: bool,
     /// The value is one of several that it may have.
     pub guessed: bool,
+    /// Those that other branches would have left, up to [`MOST_OTHERS`].
+    pub others: Vec<Rc<[String]>>,
     /// Where it was assigned.
     pub span: std::ops::Range<usize>,
 }
@@ -83,6 +87,16 @@ impl Scope {
             variable.guessed |= theirs.is_none_or(|theirs| {
                 theirs.guessed || !Rc::ptr_eq(&theirs.values, &variable.values)
             });
+            for values in theirs.iter().flat_map(|it| it.others.iter().chain([&it.values])) {
+                let is_known = variable
+                    .others
+                    .iter()
+                    .chain([&variable.values])
+                    .any(|it| Rc::ptr_eq(it, values));
+                if variable.others.len() < MOST_OTHERS && !is_known {
+                    variable.others.push(values.clone());
+                }
+            }
         }
         for (name, variable) in other.variables {
             self.variables.entry(name).or_insert(Variable { guessed: true, ..variable });

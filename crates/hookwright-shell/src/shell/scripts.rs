@@ -41,8 +41,10 @@ impl Shell<'_> {
     pub fn spawn(&mut self, call: Call<'_>, code: &Word, arguments: &[Word]) {
         self.forked(|shell| {
             shell.scope.keep_exported();
-            // Unlike bash, the other shells expand aliases in scripts.
-            shell.switch("expand_aliases", call.program() != "bash");
+            // Unlike bash, the other shells expand aliases in scripts and escapes in `echo`.
+            for setting in ["expand_aliases", "xpg_echo"] {
+                shell.switch(setting, call.program() != "bash");
+            }
             shell.scope.arguments = Some(arguments.iter().map(|word| word.text.clone()).collect());
             shell.eval(call, code)
         });

@@ -1,11 +1,10 @@
 //! Simple commands: expands one, lists it, and hands it to a function, builtin or program.
 
-use std::mem;
 use std::ops::Range;
 
-use super::{Jump, Shell, Status};
+use super::{Shell, Status};
 use crate::limits::{self, Fault};
-use crate::syntax::{self, ExpansionKind, Part, Simple, Stage};
+use crate::syntax::{Simple, Stage};
 use crate::{Command, Options, Word, holes, programs};
 
 /// A command that has been listed. Its words may still hold holes.
@@ -45,42 +44,23 @@ impl Shell<'_> {
             }
             return self.redirected(index, redirections, |_| status);
         }
+        if matches!(&words[..], [only] if only.text == "exec") {
+            self.input = redirections.input.clone().or(self.input.take());
+        }
         let saved = self.assign_for_one_command(&simple.assignments);
-        let fallback = self.without_unset_variables(simple, &words);
+        let others = self.other_readings(simple, &words);
         let status = self.redirected(self.commands.len(), redirections, |shell| {
             let status = shell.start(&words, stage.span.clone(), true);
-            shell.run(&fallback);
-            status
+            for words in &others {
+                // With several readings, no jump is certain.
+                shell.jump = None;
+                shell.run(words);
+                shell.jump = None;
+            }
+            if others.is_empty() { status } else { Status::Unknown }
         });
         self.scope.restore(saved);
         status
-    }
-
-    /// In `$SUDO rm x` and `rm$SUFFIX x`, the program is `rm` when the variable is not set.
-    /// Empty if the program's name hangs on no such variable.
-    fn without_unset_variables(&mut self, simple: &Simple, words: &[Word]) -> Vec<Word> {
-        if !words.first().is_some_and(|word| holes::any(word.base_name())) {
-            return Vec::new();
-        }
-        let vanishes = |word: &&syntax::Word| matches!(&word.parts[..], [Part::Expansion(it)] if !it.quoted && self.is_unset(&it.kind));
-        let vanished = simple.words.iter().take_while(vanishes).count();
-        let mut words = words.get(vanished..).unwrap_or_default().to_vec();
-        let Some((written, program)) = simple.words.get(vanished).zip(words.first_mut()) else {
-            return words;
-        };
-        let is_plain =
-            |part: &Part| !matches!(part, Part::Expansion(it) if !self.is_unset(&it.kind));
-        if !program.known && written.parts.iter().all(is_plain) {
-            *program = program.with_text(program.text.replace(holes::is_hole, ""));
-        } else if vanished == 0 {
-            return Vec::new();
-        }
-        if program.base_name().is_empty() { Vec::new() } else { words }
-    }
-
-    fn is_unset(&mut self, kind: &ExpansionKind) -> bool {
-        matches!(kind, ExpansionKind::Parameter(parameter)
-            if parameter.operator.is_empty() && self.values(&parameter.name).is_none())
     }
 
     /// Lists and follows a command that another one starts.
@@ -140,34 +120,6 @@ impl Shell<'_> {
             editable: word.editable,
         };
         words.iter().map(show).collect()
-    }
-
-    fn call_function(&mut self, call: Call<'_>, body: &Stage) {
-        let arguments = Some(call.words.iter().map(|word| word.text.clone()).collect());
-        let outer_hidden = mem::take(&mut self.scope.hidden);
-        let outer_loops = mem::take(&mut self.scope.loops);
-        self.with(|s| &mut s.scope.arguments, arguments, |s| s.returnable(|s| s.stage(body)));
-        self.scope.loops = outer_loops;
-        let hidden = mem::replace(&mut self.scope.hidden, outer_hidden);
-        self.scope.restore(hidden);
-    }
-
-    /// Runs code that `return` leaves.
-    pub(super) fn returnable(&mut self, run: impl FnOnce(&mut Self) -> Status) {
-        self.with(|shell| &mut shell.scope.can_return, true, run);
-        self.jump.take_if(|jump| *jump == Jump::Return);
-    }
-
-    fn follow_alias(&mut self, call: Call<'_>, name: &str) {
-        let is_on = self.scope.settings.contains("expand_aliases");
-        let Some((name, code)) = is_on.then(|| self.scope.aliases.remove_entry(name)).flatten()
-        else {
-            return;
-        };
-        let args = call.args().iter().map(|word| programs::quoted(&word.text));
-        let text = args.fold(code.to_string(), |text, arg| text + " " + &arg);
-        self.eval(call, &call.words[0].with_text(text));
-        self.scope.aliases.insert(name, code);
     }
 
     fn dispatch(&mut self, call: Call<'_>) -> Status {

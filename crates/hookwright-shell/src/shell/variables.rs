@@ -1,5 +1,6 @@
 //! Reading and assigning variables.
 
+use std::ops::Bound;
 use std::rc::Rc;
 
 use super::{Shell, Variable};
@@ -32,6 +33,22 @@ impl Shell<'_> {
         self.values(name)?.into_iter().next()
     }
 
+    /// `${!name[@]}`
+    pub fn indexes(&mut self, name: &str) -> Option<Vec<String>> {
+        let values = self.values(name).filter(|all| !all.iter().any(|it| holes::any(it)))?;
+        let prefix = format!("{name}[");
+        let names =
+            self.scope.variables.range::<str, _>((Bound::Included(&*prefix), Bound::Unbounded));
+        let keys = names.map_while(|(name, _)| name.strip_prefix(&prefix)?.strip_suffix(']'));
+        let keys: Vec<_> = keys.map(String::from).collect();
+        self.spend(keys.iter().map(|key| key.len() + STEP).sum());
+        Some(if keys.is_empty() {
+            (0..values.len()).map(|at| at.to_string()).collect()
+        } else {
+            keys
+        })
+    }
+
     fn inherited(&self, name: &str) -> Option<String> {
         // The shell sets these for itself.
         let is_own = matches!(name, "_" | "IFS" | "OLDPWD" | "RANDOM" | "SHLVL" | "?" | "$" | "!");
@@ -46,8 +63,12 @@ impl Shell<'_> {
         };
         let exported = exported || self.scope.settings.contains("allexport");
         let variable = self.scope.variables.entry(name.into()).or_default();
-        *variable =
-            Variable { values: values.into(), exported, guessed: self.used_guess, span: 0..0 };
+        *variable = Variable {
+            values: values.into(),
+            exported,
+            guessed: self.used_guess,
+            ..Variable::default()
+        };
         variable
     }
 

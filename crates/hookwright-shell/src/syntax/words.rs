@@ -74,10 +74,11 @@ impl Parser<'_> {
 
     pub fn parts(&mut self, context: Context, parts: &mut Vec<Part>) -> Parsed<()> {
         let quoted = context.is_quoted();
+        let takes_processes = matches!(context, Context::Word | Context::Operand { quoted: false });
         let mut open_groups = 0_usize;
         while let Some(byte) = self.peek() {
             match byte {
-                b'<' | b'>' if context == Context::Word && self.at_process_substitution() => {
+                b'<' | b'>' if takes_processes && self.at_process_substitution() => {
                     parts.push(self.process_substitution()?);
                 }
                 b'(' if open_groups > 0 || opens_group(context, parts) => {
@@ -105,7 +106,8 @@ impl Parser<'_> {
 
     fn plain_text(&mut self, context: Context) -> &str {
         let is_special = |byte| {
-            matches!(byte, b'\\' | b'\'' | b'"' | b'`' | b'$' | b'(') || context.ends_at(byte)
+            matches!(byte, b'\\' | b'\'' | b'"' | b'`' | b'$' | b'(' | b'<' | b'>')
+                || context.ends_at(byte)
         };
         let length = self.rest().bytes().skip(1).take_while(|byte| !is_special(*byte)).count();
         self.take(1 + length)

@@ -12,8 +12,8 @@ use tempfile::TempDir;
 use crate::generator::{self, STUBS};
 use crate::support::{assert_no_failures, read, stubs_listed};
 
-const TOOLS: &str = "awk base64 bash cat chmod cut env find flock grep head nice nohup perl rev \
-    sed setsid sh sort stdbuf tail tee timeout touch tr which xargs";
+const TOOLS: &str = "awk base64 basename bash cat chmod cut env find flock grep head nice nohup perl rev \
+    sed seq setsid sh sort stdbuf tail tee timeout touch tr which xargs";
 
 struct Sandbox(TempDir);
 
