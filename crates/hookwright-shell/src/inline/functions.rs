@@ -58,7 +58,7 @@ pub fn function(language: Language, owner: &str, name: &str) -> Option<Function>
         (Python, "os", "truncate") => Function::File(Replace),
         (Python, _, "rename") => Function::Rename,
         (Python, _, "write") => Function::Write,
-        (Python, _, "split") => Function::Split,
+        (Python, _, "split") if owner != "path" => Function::Split,
         (Python, _, "iterdir") => Function::Children,
         (Python, "pd" | "pandas", "read_csv" | "read_json") => Function::Files(Read),
         (Python, _, "dotenv_values") => Function::File(Read),
@@ -68,9 +68,8 @@ pub fn function(language: Language, owner: &str, name: &str) -> Option<Function>
         (Python, _, "touch") => Function::Method(Modify),
         (Python, _, "open") => Function::Open,
         (Python, "os" | "", "system" | "popen") => Function::Run,
-        (Python, "subprocess" | "sp", _) | (Python, "", "check_output" | "check_call") => {
-            Function::Run
-        }
+        (Python, "subprocess" | "sp", "run" | "call" | "getoutput" | "getstatusoutput")
+        | (Python, _, "Popen" | "check_output" | "check_call") => Function::Run,
         (Python, _, "Path" | "joinpath") | (Python | JavaScript, "path", "join" | "resolve") => {
             Function::Path
         }

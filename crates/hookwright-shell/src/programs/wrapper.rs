@@ -50,6 +50,8 @@ pub enum Takes {
     Code,
     /// One word of shell code, or else several words.
     CodeOrWords,
+    /// Keys for a terminal in an unknown folder. They are shell code if the last is `Enter`.
+    Keys,
     /// Only options give it, as shell code.
     Options,
     /// Each operand is shell code of its own.
@@ -164,6 +166,12 @@ impl Wrapper {
                 shell.spawn_file(call, "-", &[])
             }
             (_, []) => shell.print_unknown(call),
+            (Takes::Keys, [keys @ .., last]) => {
+                if matches!(&*last.text, "Enter" | "C-m") {
+                    shell.scope.cwd = None;
+                    shell.spawn(call, &Word::joined(keys), &[]);
+                }
+            }
             (Takes::Code, _) => shell.spawn(call, &Word::joined(command), &[]),
             (Takes::Scripts, _) => command.iter().for_each(|code| shell.spawn(call, code, &[])),
             (Takes::Python, [script, ..]) if script.text == "-" || script.text.ends_with(".py") => {

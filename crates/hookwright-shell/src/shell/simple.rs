@@ -128,6 +128,10 @@ impl Shell<'_> {
         }
         if holes::only(call.program()) {
             self.evaluates(self.host.unwrap_or(call.index), call.program());
+            // In `eval "$(tool)"`, unknown code runs in this very shell.
+            if self.host.is_some() {
+                self.doubt_variables();
+            }
         }
         self.builtin(call).unwrap_or_else(|| {
             programs::follow(self, call);

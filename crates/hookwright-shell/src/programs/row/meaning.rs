@@ -3,7 +3,7 @@
 use super::{First, Row};
 use crate::programs::join;
 use crate::shell::{Call, Change, Shell, Touch};
-use crate::{AccessKind, Options, Word, holes};
+use crate::{AccessKind, Flag, Options, Word, holes};
 
 impl Row {
     pub fn parse<'a>(&self, args: &'a [Word]) -> Options<'a> {
@@ -38,7 +38,10 @@ impl Row {
 
     fn follow_values(&self, shell: &mut Shell<'_>, call: Call<'_>, options: &Options<'_>) {
         for (names, kind) in self.files.iter().filter(|_| !options.has(self.no_files)) {
-            for flag in options.named(names) {
+            let is_meant = |flag: &&Flag<'_>| {
+                !self.has_long_options_with_one_dash || flag.value == Some(&flag.word.text)
+            };
+            for flag in options.named(names).filter(is_meant) {
                 let path = flag.value.filter(|value| *value != "-").unwrap_or_default();
                 // `sort -o f f` is an edit.
                 let is_edit = *kind == AccessKind::Replace

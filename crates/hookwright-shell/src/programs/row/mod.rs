@@ -16,6 +16,8 @@ pub struct Row {
     files: Vec<(&'static str, AccessKind)>,
     /// Options with which those files are left alone.
     no_files: &'static str,
+    /// Those files are words of their own, so `-cover` does not hold `-o ver`.
+    has_long_options_with_one_dash: bool,
     /// Operands of the form `KEY=file`, as `dd` has them.
     keys: Vec<(&'static str, AccessKind)>,
     first: First,
@@ -73,6 +75,10 @@ impl Row {
 
     pub fn no_files_with(self, no_files: &'static str) -> Self {
         Self { no_files, ..self }
+    }
+
+    pub fn with_one_dash(self) -> Self {
+        Self { has_long_options_with_one_dash: true, ..self }
     }
 
     pub fn key(mut self, key: &'static str, kind: AccessKind) -> Self {

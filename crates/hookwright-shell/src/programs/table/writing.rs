@@ -31,13 +31,21 @@ pub fn changing(name: &str) -> Option<Row> {
             .file("-f", Replace)
             .no_files_with("-y -l -e -i -R -F -p -c -L -B -Y"),
         "pg_dump" | "pg_dumpall" => Row::default().file("-f --file", Replace).making_other_files(),
-        "mysqldump" | "mariadb-dump" => Row::default().valued("-u -h -p? -P").file("-r --result-file", Replace),
-        "docker save" | "docker export" | "docker image save" => Row::default().file("-o --output", Replace),
+        "mysqldump" | "mariadb-dump" => {
+            Row::default().valued("-u -h -p? -P").file("-r --result-file", Replace)
+        }
+        "docker save" | "docker export" | "docker image save" => {
+            Row::default().file("-o --output", Replace)
+        }
         "wipefs" => Row::default().valued("-t").with("-a --all", Replace).idle_with("-n --no-act"),
         "blkdiscard" | "mkswap" | "mke2fs" => Row::operands(Replace).valued("-o -l -L -U -t -b"),
         // What these put out can be made again, so writing over it is no loss.
         "cc" | "gcc" | "g++" | "c++" | "clang" | "clang++" | "rustc" | "go build" | "pandoc"
-        | "dot" => Row::default().valued("-I -L -l -D -W? -f? -m? -O? -T? -std -ldflags -mod -tags -isystem -include -pthread?").file("-o", Modify).making_other_files(),
+        | "dot" => Row::default()
+            .valued("-I -L -l -D -W? -f? -m? -T?")
+            .with_one_dash()
+            .file("-o", Modify)
+            .making_other_files(),
         _ if name.starts_with("mkfs") => Row::operands(Replace).valued("-t -L -n -b -F? -U -E -O"),
         _ => return None,
     })

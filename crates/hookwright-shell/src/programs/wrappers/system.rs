@@ -56,6 +56,9 @@ pub fn wrapper(name: &str) -> Option<Wrapper> {
             detach: "*",
             ..valued("-s -n -t -x -y -l -F")
         },
+        "tmux send-keys" | "tmux send" => {
+            Wrapper { takes: Takes::Keys, detach: "*", ..valued("-t -N") }
+        }
         "entr" => Wrapper { takes: Takes::CodeOrWords, ..plain },
         "watchexec" => Wrapper {
             takes: Takes::Code,
