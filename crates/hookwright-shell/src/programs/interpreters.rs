@@ -1,7 +1,7 @@
 //! Shells and the interpreters of other languages: finds the code that they are given.
 
 use crate::inline::{self, Language};
-use crate::shell::{Call, Shell, Touch};
+use crate::shell::{Call, Shell, Touch, span_of};
 use crate::{AccessKind, Options, Word, holes};
 
 struct Interpreter {
@@ -89,7 +89,13 @@ fn follow_shell(shell: &mut Shell<'_>, call: Call<'_>) {
         // It only checks the syntax.
         _ if letters.contains('n') => {}
         [code, arguments @ ..] if letters.contains('c') => shell.spawn(call, code, arguments),
-        [file, ..] if !letters.contains('s') => shell.spawn_file(call, &file.text, args),
+        [file, ..] if !letters.contains('s') => {
+            if shell.text_of(&file.text).is_none() {
+                // A rule on `deploy.sh` also means `bash deploy.sh`.
+                shell.record(args, span_of(args).unwrap_or_default());
+            }
+            shell.spawn_file(call, &file.text, args);
+        }
         _ => shell.spawn_file(call, "-", &[&call.words[..1], args].concat()),
     }
 }

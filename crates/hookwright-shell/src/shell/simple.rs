@@ -89,7 +89,7 @@ impl Shell<'_> {
     }
 
     /// Adds a command to the list and returns its index.
-    pub(super) fn record(&mut self, words: &[Word], span: Range<usize>) -> usize {
+    pub fn record(&mut self, words: &[Word], span: Range<usize>) -> usize {
         let index = self.commands.len();
         if index == limits::COMMANDS {
             self.halt(Fault::TooLong);

@@ -22,7 +22,7 @@ const SCRIPTS: &[&str] = &[
     "( @S\n)",
     "{ @S\n}",
     "! { @S\n}; :",
-    "time { @S\n} 2>o@1",
+    ":; time { @S\n} 2>o@1",
     "if @K; then @S\nfi",
     "if false; then @S\nelse @S\nfi",
     "for i in a b; do @S\ndone",
