@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use hookwright_shell::{Access, AccessKind, FileKind, GitCall};
 
+use super::reveal::reveals;
 use super::subject::{Focus, Kinds, Subject};
 use crate::patterns::{CommandPattern, PathPatterns, TextPattern, name_matches};
 use crate::scene::{Scene, TextSource};
@@ -38,6 +39,7 @@ pub enum Check {
     },
     ContextOver(u64),
     Tracked,
+    Reveals,
     Pushes(Vec<String>),
     Changed {
         wanted: PathPatterns,
@@ -116,6 +118,10 @@ impl Facts<'_> {
             Check::LinesOver { limit, by_shell } => self.lines_over(*limit, *by_shell, subject)?,
             Check::ContextOver(limit) => world.context_tokens()? > *limit,
             Check::Tracked => any(&mut paths, |path| world.git_would_track(path))?,
+            Check::Reveals => {
+                let read = subject.accesses().iter().find(|access| access.kind.reads());
+                reveals(self.scene, subject.index, read.map(|access| &*access.path))?
+            }
             Check::Pushes(globs) => self.pushes(globs, subject, evidence)?,
             Check::Changed { wanted, excused } => {
                 let matches =
@@ -201,7 +207,12 @@ impl Facts<'_> {
     fn loses_work(&self, subject: &Subject<'_>, evidence: &mut Evidence) -> Fact<bool> {
         let is_git =
             !matches!(subject.focus, Focus::Path { .. }) && subject.step.program() == "git";
-        let destroying = subject.accesses().iter().filter(|access| access.kind.destroys());
+        // `$DIR/src` is no likelier to be this project's than any other folder's.
+        let is_guess = |access: &Access| {
+            let starts_unknown = |it: &Access| it.span == access.span && it.path.is_relative();
+            access.path.parent().is_some() && subject.step.unresolved.iter().any(starts_unknown)
+        };
+        let destroying = subject.accesses().iter().filter(|it| it.kind.destroys() && !is_guess(it));
         let mut risks = is_git.then_some(None).into_iter().chain(destroying.map(Some));
         any(&mut risks, |access| {
             let destruction =

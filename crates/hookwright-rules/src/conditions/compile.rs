@@ -105,6 +105,7 @@ fn add_plain(conditions: &Conditions, verdict: Verdict, add: &mut dyn FnMut(u8, 
         (DISK, Check::Exists, conditions.exists),
         (SCAN, Check::Secrets, conditions.secrets),
         (GIT, Check::Tracked, conditions.tracked),
+        (GIT, Check::Reveals, conditions.reveals),
         (GIT, Check::LosesWork, conditions.loses_work),
     ];
     for (cost, check, holds) in switches {

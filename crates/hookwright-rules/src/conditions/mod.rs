@@ -3,6 +3,7 @@
 mod check;
 mod clues;
 mod compile;
+mod reveal;
 mod subject;
 mod trigger;
 

@@ -43,6 +43,8 @@ pub struct Conditions {
     pub within: Option<bool>,
     /// Git would track the path: it is in a repository and not ignored.
     pub tracked: Option<bool>,
+    /// The values that the command reads, or else its output, would be shown, sent or put where git tracks them.
+    pub reveals: Option<bool>,
     /// Something would be destroyed that git cannot bring back, or that cannot be ruled out.
     pub loses_work: Option<bool>,
     /// A push would reach a matching branch.

@@ -17,7 +17,7 @@ fn needs(key: &str) -> Option<&'static [Event]> {
         "tool" | "runs" | "receives" | "evaluates" | "reads" | "writes" | "deletes" | "touches"
         | "exists" | "within" | "tracked" | "content" | "input" | "lines_over" | "background"
         | "pushes" | "replaces" | "holds" => TOOLS,
-        "loses_work" | "replace" | "set" | "ask" => &[PreToolUse],
+        "loses_work" | "reveals" | "replace" | "set" | "ask" => &[PreToolUse],
         "output" | "failed" | "redact" => &[PostToolUse],
         "secrets" => &[PreToolUse, PostToolUse, UserPromptSubmit],
         "prompt" | "prompt_under" => &[UserPromptSubmit],

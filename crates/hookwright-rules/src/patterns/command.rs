@@ -13,7 +13,7 @@ const ONE_DASH_OPTIONS: &str = "find terraform tofu go java ffmpeg openssl sqlit
 
 /// Git's short options that take the rest of their cluster, or the next word, as a value.
 const GIT_VALUED: [(&str, &str); 8] = [
-    ("commit", "mFCct"),
+    ("commit", "mFCctu"),
     ("merge", "mFsX"),
     ("tag", "mFu"),
     ("stash", "m"),

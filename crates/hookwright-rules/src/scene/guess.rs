@@ -53,6 +53,9 @@ impl<'a> Scene<'a> {
     fn with_guessed_paths(&self, command: &Command) -> Option<Command> {
         let guess = |access: &Access| {
             let written = access.path.to_str()?;
+            if self.is_root_when_unset(written) {
+                return Some(Access { path: "/".into(), ..access.clone() });
+            }
             let known = match written.rfind(['$', '`']) {
                 Some(unknown) => written[unknown..].split_once('/')?.1,
                 None => written,
@@ -66,6 +69,18 @@ impl<'a> Scene<'a> {
             evaluates: Vec::new(),
             ..command.clone()
         })
+    }
+
+    /// `$DIR/` or `$DIR/*`, where the line never sets `DIR`.
+    fn is_root_when_unset(&self, written: &str) -> bool {
+        let variable = written.trim_end_matches('*').strip_suffix('/');
+        let name = variable.and_then(|it| it.strip_prefix('$')).unwrap_or_default();
+        let name = name.trim_matches(['{', '}']);
+        let line = self.command_line().unwrap_or_default();
+        let is_use = |(at, _)| line[..at].ends_with(['$', '{']);
+        name.starts_with(|c: char| c.is_ascii_alphabetic())
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+            && line.match_indices(name).all(is_use)
     }
 
     fn read_piece(&self, piece: &str, guessed: &mut Vec<Command>) {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hookwright_shell::{AccessKind, Command, GitCall, Options, Word, resolve};
+use hookwright_shell::{Access, AccessKind, Command, GitCall, Options, Word, resolve};
 
 use super::Scene;
 use super::status::{Entry, State};
@@ -52,11 +52,41 @@ pub fn kept(scene: &Scene<'_>, path: &Path) -> bool {
 /// Whether `path` has been read. In `sort f | uniq > f` it has not: the shell empties it first.
 pub fn read(scene: &Scene<'_>, path: &Path) -> bool {
     let Some(writer) = scene.command() else { return false };
+    // `sort -o f f` reads all of it first.
+    let sorts_in_place = writer.program() == "sort" && Options::parse(writer.args(), "").has("-o");
     let is_upstream = |other: &&Command| {
         other.piped && other.span.end <= writer.span.start && writer.program() != "sponge"
     };
     let finished = scene.earlier().iter().rev().skip_while(is_upstream);
-    finished.flat_map(|it| &it.accesses).any(|it| it.kind == AccessKind::Read && it.path == path)
+    finished.chain(sorts_in_place.then_some(writer)).any(|command| takes_in(command, path))
+}
+
+/// A program that is not known is taken to read a file that it is given, if its output is saved.
+fn takes_in(command: &Command, path: &Path) -> bool {
+    let is_given = |word: &Word| {
+        command.cwd.as_ref().is_some_and(|cwd| resolve(cwd, Path::new(&word.text)) == path)
+    };
+    let saves_output = command.accesses.iter().any(|it| it.kind.writes() && it.path != path);
+    command.accesses.iter().any(|it| it.kind == AccessKind::Read && it.path == path)
+        || saves_output && command.args().iter().any(is_given)
+}
+
+/// What the line has moved to `path` or into it and left there: each move's index and source.
+pub fn moved_into<'a>(scene: &'a Scene<'_>, path: &Path) -> Vec<(usize, &'a Access)> {
+    let earlier = scene.earlier();
+    let adds = |it: &Access| it.kind.writes() && !it.kind.deletes();
+    let is_taken_out = |later: &[Command]| {
+        let mut accesses = later.iter().flat_map(|command| &command.accesses);
+        accesses.any(|it| !adds(it) && it.path.starts_with(path))
+    };
+    let moves = earlier.iter().enumerate().filter(|(index, command)| {
+        let arrives = |it: &Access| adds(it) && it.path.starts_with(path);
+        command.program() == "mv"
+            && command.accesses.iter().any(arrives)
+            && !is_taken_out(&earlier[index + 1..])
+    });
+    let accesses = moves.flat_map(|(index, it)| it.accesses.iter().map(move |it| (index, it)));
+    accesses.filter(|(_, access)| access.kind == AccessKind::MoveAway).collect()
 }
 
 /// `entries` as the earlier git commands leave them.

@@ -23,6 +23,7 @@ use hookwright_shell::{Command, GitCall};
 use super::git::{GitError, Repository};
 use crate::places::Places;
 use crate::session::KnownFiles;
+use working_tree::Discard;
 pub use zones::Zones;
 
 /// What is already known while one action is judged, so that a thousand deletions ask git once.
@@ -86,7 +87,8 @@ impl Scene<'_> {
 
 /// What a git command discards by itself.
 fn discarded(scene: &Scene<'_>, call: &GitCall<'_>) -> Finding {
-    let (files, commits) = (working_tree::Discard::of(call), refs::Removal::of(call));
+    let files = Discard::of(call).or_else(|| Discard::reversed(scene.earlier().last()?, call));
+    let commits = refs::Removal::of(call);
     if files.is_none() && commits.is_none() || earlier::made_repository(scene, call) {
         return Ok(None);
     }

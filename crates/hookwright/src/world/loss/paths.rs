@@ -28,6 +28,18 @@ pub fn target(command: Option<&Command>, access: &Access) -> PathBuf {
 }
 
 pub fn destroyed(scene: &Scene<'_>, access: &Access) -> Finding {
+    if access.kind == AccessKind::Delete {
+        for (index, source) in earlier::moved_into(scene, &access.path) {
+            let deletion = Access { kind: AccessKind::Delete, recursive: true, ..source.clone() };
+            if let Some(lost) = destroyed_in_place(&Scene { index, ..*scene }, &deletion)? {
+                return Ok(Some(lost));
+            }
+        }
+    }
+    destroyed_in_place(scene, access)
+}
+
+fn destroyed_in_place(scene: &Scene<'_>, access: &Access) -> Finding {
     // Most writes make a new file or go to /dev/null.
     if !access.kind.destroys() || !holds_content(&access.path, access.recursive) {
         return Ok(None);
@@ -44,7 +56,8 @@ pub fn destroyed(scene: &Scene<'_>, access: &Access) -> Finding {
     if let Some(landmark) = zones.landmark(&path).filter(|_| path.is_dir()) {
         return Ok(Some(landmark));
     }
-    if is_own(scene, access, &path) || earlier::kept(scene, &path) {
+    let is_empty = path.read_dir().is_ok_and(|mut inside| inside.next().is_none());
+    if is_empty || is_own(scene, access, &path) || earlier::kept(scene, &path) {
         return Ok(None);
     }
     match Repository::around(&path) {
@@ -67,8 +80,22 @@ fn holds_content(path: &Path, recursive: bool) -> bool {
 /// The session made it, or has seen what it now writes over.
 fn is_own(scene: &Scene<'_>, access: &Access, path: &Path) -> bool {
     let replaces = access.kind == AccessKind::Replace && !path.is_dir();
-    let is_known = |path| scene.known.made(path) || replaces && scene.known.read(path);
+    // Such a file's values are kept from the session, whatever else it has read of it.
+    let is_secret = path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b".env"));
+    let is_known = |path: &Path| {
+        let made = path.ancestors().take_while(|it| scene.known.made(it)).last();
+        made.is_some_and(|made| !holds_older(made, path))
+            || replaces && !is_secret && scene.known.read(path)
+    };
     is_known(path) || is_known(&access.path) || replaces && earlier::read(scene, &access.path)
+}
+
+/// What is older than the folder `made` was moved into it.
+fn holds_older(made: &Path, path: &Path) -> bool {
+    let born = |path: &Path| path.symlink_metadata().ok()?.created().ok();
+    let inside = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut births = inside.chain([path.to_owned()]).filter_map(|path| born(&path));
+    born(made).is_some_and(|start| births.any(|birth| birth < start))
 }
 
 fn in_git_folder(scene: &Scene<'_>, repository: &Repository, path: &Path) -> Finding {

@@ -1,6 +1,6 @@
 //! The git commands that throw away commits: stashes, branches and the reflog.
 
-use hookwright_shell::{GitCall, Options, Word};
+use hookwright_shell::{Command, GitCall, Options, Word};
 
 use super::earlier::{self, Verb};
 use super::{Finding, Scene, listed, patch};
@@ -146,9 +146,12 @@ fn branches(
     destination: Option<&str>,
 ) -> Finding {
     if names.is_empty() || names.iter().any(|name| !name.known) {
-        let lists_merged = |call: GitCall<'_>| Options::parse(call.args, "").has("--merged");
-        let merged = earlier::git_calls(scene, repository).any(|(_, call)| lists_merged(call));
-        return Ok((!merged).then(|| "any unmerged branch among those that it is given".to_owned()));
+        // A branch whose upstream is gone was pushed, and then merged or closed there.
+        let picks_finished = |word: &Word| word.text == "--merged" || word.text.contains("gone");
+        let is_finished = scene.earlier().iter().flat_map(Command::args).any(picks_finished);
+        let local = ["rev-list", "-1", "--branches", "--not", "--remotes", "--tags", "HEAD", "--"];
+        let at_risk = !is_finished && !repository.git().bytes(local)?.is_empty();
+        return Ok(at_risk.then(|| "any unmerged branch among those that it is given".to_owned()));
     }
     let names: Vec<_> = names.iter().map(|it| it.text.trim_start_matches("refs/heads/")).collect();
     // `--exclude` acts on the `--branches` after it. HEAD may be one of the doomed.
@@ -175,10 +178,13 @@ fn remote_branches(scene: &Scene<'_>, repository: &Repository, push: &Push<'_>) 
         if was_kept(scene, repository, name) {
             continue;
         }
-        if !repository.git().holds(["show-ref", "-q", "--verify", &tracking])? {
+        let exists =
+            |reference: &str| repository.git().holds(["show-ref", "-q", "--verify", reference]);
+        let copy = if exists(&tracking)? { tracking } else { format!("refs/heads/{name}") };
+        if !exists(&copy)? {
             return Ok(Some(format!("{name} on the remote, of which no copy is known here")));
         }
-        if has_own_work(repository, &tracking, &keepers)? {
+        if has_own_work(repository, &copy, &keepers)? {
             return Ok(Some(format!("commits that the remote has only on {name}")));
         }
     }

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use hookwright_shell::{GitCall, Options, Word, resolve};
+use hookwright_shell::{Command, GitCall, Options, Word, resolve};
 
 use super::status::{self, Depth, Entry, State};
 use super::zones::real;
@@ -57,7 +57,9 @@ impl<'a> Discard<'a> {
             ("mv", Some(_)) if forced && operands.len() == 2 && is_file(call, operands[1]) => {
                 edits(&operands[1..], true)
             }
-            ("clean", _) if forced => Some(Self::Untracked { options }),
+            ("clean", _) if forced || call.config("clean.requireForce") == Some("false") => {
+                Some(Self::Untracked { options })
+            }
             ("worktree", Some("remove")) if forced => operands.get(1).copied().map(Self::Worktree),
             ("submodule", Some(action @ ("update" | "deinit"))) if forced => {
                 let depth = if action == "deinit" { Depth::Untracked } else { Depth::Tracked };
@@ -65,6 +67,18 @@ impl<'a> Discard<'a> {
             }
             _ => None,
         }
+    }
+
+    /// `git diff | git apply -R`
+    pub fn reversed(source: &'a Command, call: &GitCall<'a>) -> Option<Self> {
+        let diff = GitCall::of(source).filter(|it| source.piped && it.subcommand.text == "diff")?;
+        let options = Options::parse(call.args, "");
+        let undoes = options.has("-R --reverse") && !options.has("--check --cached --stat");
+        let mut paths = Options::parse(diff.args, "").operands;
+        let compares_commits = paths.iter().any(|it| it.text != "HEAD" && !is_path(&diff, it));
+        paths.retain(|word| word.text != "HEAD");
+        (call.subcommand.text == "apply" && undoes && !compares_commits)
+            .then(|| Self::Edits { pathspecs: pathspecs(&paths), staged: false })
     }
 
     /// `checkout` takes a commit, paths or both, and only `--` or the disk says which.

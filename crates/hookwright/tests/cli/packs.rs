@@ -1,1 +1,0 @@
-//! `hookwright packs`.
