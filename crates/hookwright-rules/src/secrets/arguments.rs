@@ -8,8 +8,12 @@ use super::{Secret, looks};
 /// How much of the line after a phrase is read.
 const REACH: usize = 400;
 
+/// The private part of a JSON web key.
+const WEB_KEY: &str = "\"d\": ";
+
 /// A phrase, and the kind of the first generated string after it.
-const PHRASES: [(&str, &str); 12] = [
+const PHRASES: [(&str, &str); 17] = [
+    ("btoa(", "password"),
     (".login(", "password"),
     ("auth=(", "password"),
     ("BasicAuth(", "password"),
@@ -19,17 +23,21 @@ const PHRASES: [(&str, &str); 12] = [
     ("jwt.sign(", "secret"),
     ("jwt.encode(", "secret"),
     ("createHmac(", "secret"),
+    ("cookieParser(", "secret"),
     ("Fernet(", "key"),
+    ("cohere.Client(", "key"),
+    ("ethers.Wallet(", "private key"),
+    ("Client('AC", "Twilio token"),
     ("Client(\"AC", "Twilio token"),
-    ("\"d\": ", "private key"),
+    (WEB_KEY, "private key"),
 ];
 
 pub fn find(text: &[u8], found: &mut Vec<Secret>) {
     for (phrase, kind) in PHRASES {
-        let fits = |start| kind != "private key" || is_in_web_key(text, start);
+        let fits = |start| phrase != WEB_KEY || is_in_web_key(text, start);
         for start in memmem::find_iter(text, phrase).filter(|&start| fits(start)) {
             // A phrase may end inside a string, which is then an account's name.
-            let inside = phrase.matches('"').count() % 2;
+            let inside = phrase.matches(['"', '\'']).count() % 2;
             let span = generated_string(text, start + phrase.len(), inside);
             found.extend(span.map(|span| Secret { kind, span }));
         }

@@ -9,7 +9,7 @@ use super::{Doubt, Secret, looks, providers};
 static NAME: Class = Class::alphanumeric_and("_-");
 static TYPE: Class = Class::alphanumeric_and("_&'?[]<>. ");
 static BARE: Class = Class::alphanumeric_and("_-+/=.~:!@#$%^*?");
-static PLAIN: Class = Class::alphanumeric_and("_-+/=.~:|");
+static PLAIN: Class = Class::alphanumeric_and("_-+/=.~:|%");
 
 const LONGEST_NAME: usize = 80;
 
@@ -19,7 +19,8 @@ const STEMS: [&[u8; 3]; 8] = [b"key", b"tok", b"ecr", b"pas", b"pwd", b"uth", b"
 /// Starts of values that are public, encrypted, hashed or only point at a credential.
 const HARMLESS_STARTS: &str = "pk_ pk. pk-lf- phc_ sk_test_ rk_test_ sb_publishable_ pub ssh- \
     ecdsa- age1 arn: enc: enc[ enc( encrypted: vault: sha1 sha2 sha3 sha5 md5 pbkdf2 argon2 scrypt \
-    tok_ pm_ price_ 6Le LS0tLS1CRUdJTi MIIBIjAN MFkwEwYH AAAAB3Nza AAAAC3Nza -----";
+    tok_ pm_ price_ 6Le LS0tLS1CRUdJTi MIIBIjAN MFkwEwYH AAAAB3Nza AAAAC3Nza ----- /home/ \
+    /Users/ /tmp/";
 
 pub fn find(text: &[u8], doubt: Doubt, found: &mut Vec<Secret>) {
     let mut from = 0;
@@ -176,12 +177,18 @@ fn has_shape(value: &[u8], name: &[u8], meaning: Meaning, loose: bool) -> bool {
     let plain = PLAIN.end(value, 0) == value.len();
     let has = |class: fn(&u8) -> bool| value.iter().any(class);
     let mixed = has(u8::is_ascii_lowercase) && has(u8::is_ascii_uppercase);
-    let is_setting = names::word_count(name) > 1 && !name.iter().any(u8::is_ascii_lowercase);
+    let is_setting = !name.iter().any(u8::is_ascii_lowercase);
     if looks::uuid(value) {
         // Most UUIDs are identifiers, but some services issue them as keys.
-        return is_setting && !loose && matches!(meaning, Meaning::ApiKey | Meaning::Secret);
+        let is_key = is_setting && matches!(meaning, Meaning::ApiKey | Meaning::Secret);
+        return !loose && (is_key || names::is_for_an_api(name));
     }
-    if loose && (!mixed && !is_setting || value.len() < 16 || !has(u8::is_ascii_digit)) {
+    // A lock file's checksum of a package such as `FirebaseAuth`.
+    if value.len() == 40 && looks::hexadecimal(value) && names::ends_in_auth(name) {
+        return false;
+    }
+    let is_compound = is_setting && names::word_count(name) > 1;
+    if loose && (!mixed && !is_compound || value.len() < 16 || !has(u8::is_ascii_digit)) {
         return false;
     }
     match meaning {

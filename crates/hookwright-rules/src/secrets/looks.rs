@@ -8,14 +8,14 @@ const SAMPLE: usize = 256;
 /// Marks of a placeholder, in lower case.
 const PLACEHOLDERS: &str = "example sample dummy fake placeholder changeme change_me change-me \
     replace redacted your xxxx test_ test- _test -test insecure notreal ... **** 123456 abcdef \
-    a1b2c3 1a2b3c deadbeef abc123 qwerty";
+    a1b2c3 1a2b3c deadbeef abc123 qwerty 000102 001122 mock_ mock- expired invalid";
 
 /// Words that people put into passwords for local use, in lower case.
 const WEAK_WORDS: &str =
-    "passw secret admin postgres mysql root guest test demo local letmein hunter strong";
+    "pass secret secure admin postgres mysql root guest test demo local letmein hunter strong";
 
 /// Parts of credentials that their issuers publish: in manuals, emulators and development chains.
-const PUBLISHED: [&str; 14] = [
+const PUBLISHED: [&str; 16] = [
     "16C7e42F292c6912E7710c838347Ae178B4a", // GitHub's manual
     "1B4a2e77838347a7E420ce178F2E7c6912E1", // GitHub's manual
     "SflKxwRJSMeKKF2QT4fwpMeJf36POk6yJV",   // jwt.io
@@ -28,6 +28,8 @@ const PUBLISHED: [&str; 14] = [
     "tGzv3JOkF0XG5Qx2TlKWIA",               // RFC 6749
     "7Fjfp0ZBr1KtDRbnfVdmIw",               // RFC 6749
     "mF_9.B5f-4.1JqM",                      // RFC 6750
+    "GEZDGNBVGY3TQOJQ",                     // RFC 6238
+    "JBSWY3DPEHPK3PXP",                     // Google Authenticator's manual
     "09d25e094faa6ca2556c818166b7a9563b93", // FastAPI's tutorial
     "DaGmWKa4JsXZ-HjGw7ISLn_3namBGewQe",    // Google Cloud's manual
 ];

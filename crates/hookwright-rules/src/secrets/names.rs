@@ -80,6 +80,14 @@ pub fn is_harmless(name: &[u8]) -> bool {
     words_backwards(name).any(|word| is_one_of(word, HARMLESS))
 }
 
+pub fn is_for_an_api(name: &[u8]) -> bool {
+    words_backwards(name).any(|word| is_one_of(word, "api apikey server"))
+}
+
+pub fn ends_in_auth(name: &[u8]) -> bool {
+    words_backwards(name).next().is_some_and(|word| is_one_of(word, "auth"))
+}
+
 pub fn word_count(name: &[u8]) -> usize {
     words_backwards(name).count()
 }

@@ -12,12 +12,14 @@ static PARAMETER: Class = Class::alphanumeric_and("%+/-_");
 
 const SIGNING_PARAMETERS: [(&str, &str); 2] = [("&sig=", "signed URL"), ("&appid=", "key")];
 
-const WEBHOOKS: [(&str, &str); 5] = [
+const WEBHOOKS: [(&str, &str); 7] = [
     ("hooks.slack.com/services/", "Slack webhook"),
     ("hooks.slack.com/workflows/", "Slack webhook"),
     ("hooks.slack.com/triggers/", "Slack webhook"),
     ("discord.com/api/webhooks/", "Discord webhook"),
     ("discordapp.com/api/webhooks/", "Discord webhook"),
+    ("mainnet.infura.io/v3/", "Infura key"),
+    ("eth-mainnet.g.alchemy.com/v2/", "Alchemy key"),
 ];
 
 pub fn find(text: &[u8], doubt: Doubt, found: &mut Vec<Secret>) {

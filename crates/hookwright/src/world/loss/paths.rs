@@ -82,20 +82,19 @@ fn is_own(scene: &Scene<'_>, access: &Access, path: &Path) -> bool {
     let replaces = access.kind == AccessKind::Replace && !path.is_dir();
     // Such a file's values are kept from the session, whatever else it has read of it.
     let is_secret = path.file_name().is_some_and(|it| it.as_encoded_bytes().starts_with(b".env"));
-    let is_known = |path: &Path| {
-        let made = path.ancestors().take_while(|it| scene.known.made(it)).last();
-        made.is_some_and(|made| !holds_older(made, path))
-            || replaces && !is_secret && scene.known.read(path)
-    };
+    let is_known = |path| was_made(scene, path) || replaces && !is_secret && scene.known.read(path);
     is_known(path) || is_known(&access.path) || replaces && earlier::read(scene, &access.path)
 }
 
-/// What is older than the folder `made` was moved into it.
-fn holds_older(made: &Path, path: &Path) -> bool {
+/// The session made it, or a folder above it. What is older than that folder was moved into it.
+fn was_made(scene: &Scene<'_>, path: &Path) -> bool {
+    let Some(made) = path.ancestors().take_while(|it| scene.known.made(it)).last() else {
+        return false;
+    };
     let born = |path: &Path| path.symlink_metadata().ok()?.created().ok();
     let inside = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     let mut births = inside.chain([path.to_owned()]).filter_map(|path| born(&path));
-    born(made).is_some_and(|start| births.any(|birth| birth < start))
+    born(made).is_none_or(|start| births.all(|birth| birth >= start))
 }
 
 fn in_git_folder(scene: &Scene<'_>, repository: &Repository, path: &Path) -> Finding {
@@ -115,7 +114,7 @@ fn in_working_tree(scene: &Scene<'_>, repository: &Repository, path: &Path) -> F
     entries.retain(|entry| entry.state != State::Staged);
     // Writing a file makes its folders too, and nothing remembers those.
     if !entries.is_empty()
-        && entries.iter().all(|entry| scene.known.made(&entry.path))
+        && entries.iter().all(|entry| was_made(scene, &entry.path))
         && !status::tracks(scene, repository, path)?
     {
         return Ok(None);
