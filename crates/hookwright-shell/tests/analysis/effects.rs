@@ -53,8 +53,8 @@ fn text_that_the_line_spells_out_goes_with_the_write() {
         "git apply <<'EOF'\n--- a/a.txt\n+++ b/a.txt\n@@ -1 +1 @@\n-old\n+new\nEOF",
     ] {
         let commands = read(line).commands;
-        let last = commands.iter().flat_map(|it| &it.accesses).filter(|it| !it.kind.deletes());
-        let content = last.last().and_then(|access| access.content.as_deref());
+        let last = commands.iter().flat_map(|it| &it.accesses).rfind(|it| !it.kind.deletes());
+        let content = last.and_then(|access| access.content.as_deref());
         assert_eq!(content, Some("new\n"), "{line}");
     }
 }
