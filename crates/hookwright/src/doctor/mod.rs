@@ -14,6 +14,7 @@ pub mod protocol;
 pub mod report;
 mod script;
 
+pub use checks::is_disabled_by_name;
 pub use code::Code;
 pub use finding::{Finding, Repair, Severity};
 

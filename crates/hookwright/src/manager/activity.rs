@@ -84,8 +84,7 @@ impl Row {
     pub fn last(&self) -> String {
         let Some(time) = self.last_fired.or(self.last_due) else { return String::new() };
         let mark = if self.last_fired.is_some() { "" } else { "~" };
-        match Timestamp::now().duration_since(time).as_mins() {
-            ..1 => format!("{mark}now"),
+        match Timestamp::now().duration_since(time).as_mins().max(1) {
             minutes @ ..60 => format!("{mark}{minutes}m ago"),
             minutes @ ..1440 => format!("{mark}{}h ago", minutes / 60),
             minutes => format!("{mark}{}d ago", minutes / 1440),

@@ -55,7 +55,13 @@ impl From<&Finding> for Remark {
             }
             _ => Field::Command,
         };
-        Self { field, blocks: false, message: format!("{} {}", finding.message, finding.fix) }
+        // Its fix is for a script that was there once.
+        let fix = if finding.code == Code::MissingScript {
+            "Create it, or correct the path."
+        } else {
+            &finding.fix
+        };
+        Self { field, blocks: false, message: format!("{} {fix}", finding.message) }
     }
 }
 
@@ -88,7 +94,14 @@ impl Manager {
                 && !is_passing
                 && entry.is_some_and(|it| finding.concerns(it))
         };
-        Ok(doctor::examine(&self.places, &found).iter().filter(applies).map(Remark::from).collect())
+        let is_unread = self.stray.as_ref() == Some(source) && source.agent == Agent::Claude;
+        let unread = is_unread.then(|| Remark {
+            field: Field::File,
+            blocks: false,
+            message: format!("No agent loads {} unless `--settings` names it.", to.file),
+        });
+        let findings = doctor::examine(&self.places, &found);
+        Ok(unread.into_iter().chain(findings.iter().filter(applies).map(Remark::from)).collect())
     }
 
     /// Adds the hook and trusts it. One that is there already is switched on instead of doubled.

@@ -11,20 +11,32 @@ use super::row::{Row, State, Target};
 use crate::agents::codex::trust::{Records, Standing};
 use crate::agents::{Agent, Scope, Shape};
 use crate::discovery::{Discovery, Registration, Source, SourceKind};
+use crate::doctor::is_disabled_by_name;
 use crate::places::Places;
 
-const OWN_SUMMARY: &str = "hookwright, which enforces the rules";
+const OWN_SUMMARY: &str = "hookwright (all the rules)";
 
 /// A registration, with its hook if the file can be opened for editing.
 type Paired<'a> = (&'a Registration, Option<&'a edit::Hook>);
 
-pub fn rows(places: &Places, found: &Discovery) -> Vec<Row> {
-    let records = Records::open(places).ok();
-    let files = found.registrations.chunk_by(|a, b| a.source == b.source);
-    files.flat_map(|entries| rows_of_file(places, entries, records.as_ref())).collect()
+/// What the agents keep apart from a hook's entry, and go by.
+struct AgentSwitches<'a> {
+    places: &'a Places,
+    found: &'a Discovery,
+    records: Option<Records>,
 }
 
-fn rows_of_file(places: &Places, entries: &[Registration], records: Option<&Records>) -> Vec<Row> {
+pub fn rows(places: &Places, found: &Discovery) -> Vec<Row> {
+    let switches = AgentSwitches { places, found, records: Records::open(places).ok() };
+    let files = found.registrations.chunk_by(|a, b| a.source == b.source);
+    files.flat_map(|entries| rows_of_file(places, entries, &switches)).collect()
+}
+
+fn rows_of_file(
+    places: &Places,
+    entries: &[Registration],
+    switches: &AgentSwitches<'_>,
+) -> Vec<Row> {
     let source = &entries[0].source;
     let shape = source.shape.json().filter(|_| source.is_json());
     let file = shape.and_then(|shape| HookFile::open(&source.path, shape).ok());
@@ -41,7 +53,7 @@ fn rows_of_file(places: &Places, entries: &[Registration], records: Option<&Reco
 
     let mut copies = HashMap::new();
     let parts = singles.chunks(1).chain((!bundle.is_empty()).then_some(&bundle[..]));
-    parts.map(|part| row(places, id(places, part[0], &mut copies), part, records)).collect()
+    parts.map(|part| row(places, id(places, part[0], &mut copies), part, switches)).collect()
 }
 
 /// A dozen rows that differ only in their event would bury the rest.
@@ -79,7 +91,7 @@ fn id(places: &Places, (entry, hook): Paired<'_>, copies: &mut HashMap<u32, usiz
     }
 }
 
-fn row(places: &Places, id: String, part: &[Paired<'_>], records: Option<&Records>) -> Row {
+fn row(places: &Places, id: String, part: &[Paired<'_>], switches: &AgentSwitches<'_>) -> Row {
     let entry = part[0].0;
     let (source, file) = (&entry.source, places.show(&entry.source.path));
     let ids: Option<Vec<_>> = part.iter().map(|(_, hook)| Some((*hook)?.id.clone())).collect();
@@ -97,12 +109,15 @@ fn row(places: &Places, id: String, part: &[Paired<'_>], records: Option<&Record
         || format!("This entry cannot be edited safely. Change it in {file}:{}.", entry.line);
     let read_only =
         read_only(source, &file).or_else(|| matches!(target, Target::None).then(by_hand));
+    let by_name = || "`hooksConfig.disabled` names it. Switch it on in Gemini CLI.".to_owned();
     let in_toml =
         || format!("It is written in TOML. Switch it off, or delete it in {file}:{}.", entry.line);
     let undeletable =
         read_only.clone().or_else(|| matches!(target, Target::CodexSwitch(_)).then(in_toml));
 
-    let states: Vec<_> = part.iter().map(|(entry, _)| state(entry, records)).collect();
+    let read_only = read_only.or_else(|| is_disabled_by_name(entry, switches.found).then(by_name));
+
+    let states: Vec<_> = part.iter().map(|(entry, _)| switches.state(entry)).collect();
     let state = [State::Untrusted, State::On].into_iter().find(|state| states.contains(state));
     let events: Vec<_> = part.iter().map(|(entry, _)| entry.event.as_str()).collect();
     let mut details = details(entry, part[0].1);
@@ -113,7 +128,10 @@ fn row(places: &Places, id: String, part: &[Paired<'_>], records: Option<&Record
         details.push(("Off for".into(), idle.join(", ")));
     }
     if state == Some(State::Untrusted) {
-        details.push(("Untrusted".into(), "Codex skips it until you approve it there.".into()));
+        details.push((
+            "Untrusted".into(),
+            "Codex skips it until you have trusted it, and its project, there.".into(),
+        ));
     }
     let row = Row {
         id,
@@ -136,17 +154,21 @@ fn row(places: &Places, id: String, part: &[Paired<'_>], records: Option<&Record
     row.in_state(state.unwrap_or(State::Off))
 }
 
-fn state(entry: &Registration, records: Option<&Records>) -> State {
-    if entry.parked {
-        return State::Off;
-    }
-    if entry.source.agent != Agent::Codex {
-        return State::On;
-    }
-    match records.map(|records| with_codex_entry(entry, |entry| records.standing(entry))) {
-        Some(Standing::Trusted) => State::On,
-        Some(Standing::Disabled) => State::Off,
-        _ => State::Untrusted,
+impl AgentSwitches<'_> {
+    fn state(&self, entry: &Registration) -> State {
+        if entry.parked || is_disabled_by_name(entry, self.found) {
+            return State::Off;
+        }
+        if entry.source.agent != Agent::Codex {
+            return State::On;
+        }
+        let Some(records) = &self.records else { return State::Untrusted };
+        let is_loaded = !entry.source.is_shared() || records.trusts_project(&self.places.root);
+        match with_codex_entry(entry, |entry| records.standing(entry)) {
+            Standing::Trusted if is_loaded => State::On,
+            Standing::Disabled => State::Off,
+            _ => State::Untrusted,
+        }
     }
 }
 

@@ -4,7 +4,6 @@ use serde::Serialize;
 
 use crate::doctor::{Code, Finding, Severity};
 use crate::places::Places;
-use crate::rulebook::LoadError;
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Note {
@@ -25,14 +24,6 @@ impl Note {
             message: finding.message.clone(),
             fix: finding.fix.clone(),
         }
-    }
-
-    pub(super) fn of_rule_file(places: &Places, error: &LoadError) -> Self {
-        let mistake = &error.mistake;
-        let finding = Finding::new(Code::RuleFile, &error.file, mistake.line)
-            .says(format!("The rule file does not load: {}.", mistake.message))
-            .fix(mistake.help.as_deref().unwrap_or("Correct it there."));
-        Self::new(places, &finding)
     }
 
     /// Labels and texts, as [`Row::facts`](super::Row::facts) has them.

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Activity, Manager, Note, Row, State, hooks, rules};
-use crate::doctor::{self, Finding, Severity};
+use crate::doctor::{self, Code, Finding, Severity};
 use crate::places::Places;
 use crate::rulebook::Rulebook;
 use crate::switch::{self, Switches};
@@ -32,9 +32,10 @@ impl Manager {
         let mut hooks = hooks::rows(places, &found);
         let mut rules = rules::rows(places, &book);
         hooks.iter_mut().chain(&mut rules).for_each(|row| activity.date(row));
-        let mut problems: Vec<_> =
-            book.errors.iter().map(|it| Note::of_rule_file(places, it)).collect();
-        problems.extend(hand_out(places, &doctor::examine(places, &found), &mut hooks));
+        let mut problems = hand_out(places, doctor::examine(places, &found), hooks.iter_mut());
+        let (_, own) = doctor::own::examine(places, &found, self.trusts_all);
+        problems.extend(hand_out(places, own, hooks.iter_mut().filter(|row| row.is_ours())));
+        hooks.iter_mut().for_each(|row| row.findings.sort_by_key(|note| note.severity));
         let notice = if switch::is_off_by_environment() {
             Some("No rule is enforced for agents that start here: HOOKWRIGHT=off is set.")
         } else if Switches::load(places).is_all_off() {
@@ -53,13 +54,19 @@ impl Manager {
 }
 
 /// Gives each finding to the hooks that it concerns, and returns the serious ones that are left.
-fn hand_out(places: &Places, findings: &[Finding], hooks: &mut [Row]) -> Vec<Note> {
-    let mut left = Vec::new();
-    for finding in findings {
+fn hand_out<'a>(
+    places: &Places,
+    findings: Vec<Finding>,
+    hooks: impl Iterator<Item = &'a mut Row>,
+) -> Vec<Note> {
+    let (mut hooks, mut left): (Vec<_>, _) = (hooks.collect(), Vec::new());
+    // The rows and the notice already show what the person has switched off.
+    for finding in findings.iter().filter(|it| it.code != Code::SwitchedOff) {
         let note = Note::new(places, finding);
-        let concerns =
-            |row: &&mut Row| row.entries.iter().any(|it| !it.parked && finding.concerns(it));
-        let mut rows = hooks.iter_mut().filter(concerns).peekable();
+        // A switch in one file silences the hooks of others too.
+        let is_general = finding.code == Code::HooksSwitchedOff;
+        let concerns = |row: &Row| row.entries.iter().any(|it| !it.parked && finding.concerns(it));
+        let mut rows = hooks.iter_mut().filter(|row| !is_general && concerns(row)).peekable();
         if rows.peek().is_none() && finding.severity != Severity::Note {
             left.push(note);
         } else {

@@ -109,18 +109,29 @@ impl Row {
         if self.enabled { Change::Disable } else { Change::Enable }
     }
 
+    /// The summary without the project's folder, which would crowd out the script's name.
+    pub fn brief(&self) -> String {
+        let folders =
+            ["\"$CLAUDE_PROJECT_DIR\"/", "$CLAUDE_PROJECT_DIR/", "${CLAUDE_PROJECT_DIR}/"];
+        folders.iter().fold(self.summary.clone(), |text, folder| text.replace(folder, "…/"))
+    }
+
     /// For use in a sentence.
     pub fn name(&self) -> String {
         match self.verdict {
             Some(_) => format!("the rule `{}`", self.id),
             None if self.is_ours() => "hookwright's own hooks".to_owned(),
-            None => format!("`{}`", shortened(&self.summary, 36)),
+            None => format!("`{}`", shortened(&self.brief(), 40)),
         }
     }
 
     /// What to say once it has been added.
     pub fn added(&self) -> String {
-        format!("Added {} to {}.", self.name(), self.place())
+        let catch = match self.state {
+            State::Untrusted => " Codex skips it until you have trusted this project there.",
+            State::On | State::Off => "",
+        };
+        format!("Added {} to {}.{catch}", self.name(), self.place())
     }
 
     pub fn place(&self) -> &str {

@@ -19,6 +19,7 @@ use crate::discovery::{Discovery, Registration};
 use crate::places::Places;
 
 pub use harm::{approves, blanket_allow, registered_twice as of_all_hooks, stop_loop};
+pub use switches::is_disabled_by_name;
 
 pub fn is_in_force(entry: &Registration, found: &Discovery) -> bool {
     entries::is_known_event(entry) && !switches::is_disabled_by_name(entry, found)

@@ -59,10 +59,10 @@ impl App {
     pub(super) fn items(&self) -> Vec<Item<'_>> {
         let search = self.search.text().to_lowercase();
         let problems = self.overview.problems.iter().filter(|_| search.is_empty());
-        let rows = self.overview.rows().filter(|row| {
-            let text = row.search_text();
-            search.split_whitespace().all(|word| text.contains(word))
-        });
+        let rows = self
+            .overview
+            .rows()
+            .filter(|row| search.split_whitespace().all(|word| row.search_text().contains(word)));
         problems.map(Item::Problem).chain(rows.map(Item::Row)).collect()
     }
 

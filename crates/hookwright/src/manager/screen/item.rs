@@ -3,7 +3,7 @@
 use ratatui::style::Stylize;
 use ratatui::text::{Line, Span};
 
-use super::text::{cell, width};
+use super::text::{cell, safe, width};
 use crate::doctor::Severity;
 use crate::manager::{Note, Row, State};
 
@@ -71,7 +71,7 @@ pub fn headings(columns: usize) -> Line<'static> {
 
 /// The widths of the matcher or verdict, and of the command or rule.
 fn flexible(columns: usize) -> (usize, usize) {
-    let scope = (columns / 7).clamp(12, 24);
+    let scope = (columns / 7).clamp(13, 24);
     (scope, columns.saturating_sub(2 + STATE + EVENT + scope + 1 + LAST))
 }
 
@@ -83,13 +83,13 @@ fn row_line(row: &Row, columns: usize) -> Line<'static> {
         State::Untrusted => cell("◌ skip", STATE).yellow(),
     };
     let (what, aside) = match row.verdict {
-        Some(_) => (&row.id, row.summary.as_str()),
-        None if row.read_only.is_some() => (&row.summary, "read-only"),
-        None => (&row.summary, if row.is_detached { "async" } else { "" }),
+        Some(_) => (row.id.clone(), row.summary.as_str()),
+        None if row.read_only.is_some() => (row.brief(), "read-only"),
+        None => (row.brief(), if row.is_detached { "async" } else { "" }),
     };
     // A rule's reason gets what room is left, and a hook's tag is always shown.
     let reserved = if row.verdict.is_some() || aside.is_empty() { 0 } else { aside.len() + 2 };
-    let lead = (width(&super::text::safe(what).content) + 2).min(main.saturating_sub(reserved));
+    let lead = (width(&safe(&what).content) + 2).min(main.saturating_sub(reserved));
     let aside = if main - lead < 7 { "" } else { aside };
     let line = Line::from_iter([
         mark(row.trouble()),
@@ -98,7 +98,7 @@ fn row_line(row: &Row, columns: usize) -> Line<'static> {
         " ".into(),
         cell(&row.scope(), scope).cyan(),
         " ".into(),
-        cell(what, lead),
+        cell(&what, lead),
         cell(&format!("{}{aside}", if reserved > 0 { " " } else { "" }), main - lead).dim(),
         format!("{:>LAST$}", row.last()).dim(),
     ]);

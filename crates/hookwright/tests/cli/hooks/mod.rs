@@ -173,6 +173,8 @@ fn any_other_file_is_managed_by_naming_it() {
     let project = Project::new();
     let id = add(&project, DENY, &["--file", "ci/hooks.json"]);
     assert!(listed(&project).is_empty());
+    let typo = ["add", "--event", "Stop", "--command", "true", "--file", ".claude/setings.json"];
+    assert!(hooks(&project, &typo).stderr.contains("No agent loads .claude/setings.json"));
     hooks(&project, &["disable", &id, "--file", "ci/hooks.json"]);
     let list = hooks(&project, &["list", "--json", "--file", "ci/hooks.json"]).json();
     assert_eq!(list["hooks"][0]["enabled"], false);
@@ -239,4 +241,21 @@ fn doctors_findings_stand_with_their_hooks_and_warn_of_a_new_one() {
         list["hooks"].as_array().unwrap().iter().map(|it| it["findings"][0]["code"].as_str());
     assert_eq!(codes.collect::<Vec<_>>(), [None, None, Some("matcher-case"), None]);
     assert_eq!(list["problems"][0]["place"], ".gemini/settings.json:1");
+}
+
+#[test]
+fn switches_outside_an_entry_are_shown() {
+    let project = project().rules("[rules.broken");
+    project.write(".claude/settings.local.json", r#"{"disableAllHooks": true}"#);
+    let named = json!({ "type": "command", "command": "true", "name": "lint" });
+    let hooks_and_switch = json!({ "hooksConfig": { "disabled": ["lint"] }, "hooks": { "AfterAgent": [{ "hooks": [named] }] } });
+    project.write(".gemini/settings.json", hooks_and_switch.to_string());
+    let line = ["add", "--agent", "codex", "--event", "Stop", "--command", "true"];
+    assert!(hooks(&project, &line).stdout.contains("until you have trusted this project"));
+
+    assert_eq!(column(&project, "state")[3..], ["untrusted", "off"]);
+    assert!(refused(&project, &["enable", &column(&project, "id")[4]]).contains("hooksConfig"));
+    let problems = hooks(&project, &["list", "--json"]).json()["problems"].take();
+    let codes: Vec<_> = problems.as_array().unwrap().iter().map(|it| &it["code"]).collect();
+    assert_eq!(codes, ["hooks-switched-off", "rule-file"]);
 }

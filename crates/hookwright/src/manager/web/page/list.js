@@ -3,7 +3,7 @@
 import { ask, byId, make, prose, say } from "./common.js";
 
 /**
- * @typedef {{ severity: string, place: string, message: string, fix: string }} Note
+ * @typedef {{ code: string, severity: string, place: string, message: string, fix: string }} Note
  * @typedef {{ name: string, event: string, scope: string, last: string, facts: [string, string][], searchText: string }} Shown
  * @typedef {object} Row
  * @property {string} id
@@ -22,6 +22,9 @@ import { ask, byId, make, prose, say } from "./common.js";
  * @typedef {{ project: string, hooks: Row[], rules: Row[], problems: Note[], notice: string? }} Overview
  */
 
+/** The labels of facts that are spelt as in a file, and not written as a sentence. */
+const LITERAL = /^([a-z]|Runs|Matcher|Defined in|Id)/;
+
 const list = byId("list", HTMLElement);
 const search = byId("search", HTMLInputElement);
 const confirming = byId("confirming", HTMLDialogElement);
@@ -39,7 +42,7 @@ export async function reload() {
   overview = fresh;
   document.title = `hookwright · ${overview.project}`;
   byId("project", HTMLElement).textContent = overview.project;
-  const notice = overview.notice ? [make("p", { className: "note warning" }, prose(overview.notice))] : [];
+  const notice = overview.notice ? [make("p", { className: "finding warning" }, prose(overview.notice))] : [];
   byId("notices", HTMLElement).replaceChildren(...notice, ...overview.problems.map(noteElement));
   draw();
 }
@@ -136,7 +139,7 @@ function rowElement(row) {
 function cells(row) {
   const trouble = row.findings.find((note) => note.severity !== "note");
   const tags = [
-    trouble && [trouble.severity, trouble.severity],
+    trouble && [trouble.severity, trouble.code],
     row.state === "untrusted" && ["warning", "untrusted"],
     row.readOnly && ["", "read-only"],
     row.async && ["", "async"],
@@ -155,7 +158,7 @@ function cells(row) {
 
 /** @param {Row} row */
 function detailsElement(row) {
-  const facts = row.shown.facts.flatMap(([label, text]) => [make("dt", {}, label), make("dd", {}, text)]);
+  const facts = row.shown.facts.flatMap(([label, text]) => [make("dt", {}, label), make("dd", { className: LITERAL.test(label) ? "code" : "" }, text)]);
   const properties = { className: "details", hidden: !opened.has(row.id) };
   return make("div", properties, ...row.findings.map(noteElement), make("dl", {}, ...facts));
 }
@@ -163,7 +166,7 @@ function detailsElement(row) {
 /** @param {Note} note */
 function noteElement({ severity, place, message, fix }) {
   const where = make("code", { className: "faint" }, place);
-  return make("p", { className: `note ${severity}` }, prose(message), " ", where, make("br", {}), prose(fix));
+  return make("p", { className: `finding ${severity}` }, prose(message), " ", where, make("br", {}), prose(fix));
 }
 
 /**
@@ -178,7 +181,8 @@ async function change(row, kind) {
 /** @param {Row} row */
 async function remove(row) {
   if (row.undeletable) return say(row.undeletable, "error");
-  const question = `This deletes ${row.shown.name} from \`${row.file}\`. To keep the entry, switch it off instead.`;
+  const question = `It will be gone from \`${row.file}\`. To keep the entry, switch it off instead.`;
+  byId("doomed", HTMLElement).replaceChildren(make("code", {}, row.verdict ? row.id : row.summary));
   byId("question", HTMLElement).replaceChildren(prose(question));
   confirming.returnValue = "";
   confirming.showModal();
