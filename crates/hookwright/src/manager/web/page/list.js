@@ -35,8 +35,14 @@ let overview = { project: "", hooks: [], rules: [], problems: [], notice: null }
 /** The rows whose details are open. @type {Set<string>} */
 const opened = new Set();
 
+/** Reloads are numbered, so that a slow answer cannot replace a later one. */
+const reloads = { asked: 0, shown: 0 };
+
 export async function reload() {
+  const number = ++reloads.asked;
   const fresh = await ask("overview");
+  if (number < reloads.shown) return;
+  reloads.shown = number;
   // Drawing again between the two halves of a click would swallow it.
   if (JSON.stringify(fresh) === JSON.stringify(overview)) return;
   overview = fresh;
