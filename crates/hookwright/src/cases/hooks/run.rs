@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use hookwright_rules::format::OnError;
-use hookwright_rules::{Decision, Verdict};
+use hookwright_rules::{Decision, Verdict, secrets};
 use hookwright_runtime::process::{End, Finished};
 use hookwright_runtime::{Answer, Status};
 use serde_json::Value;
@@ -20,6 +20,7 @@ use crate::world::jobs;
 
 /// A hook without a time-out of its own is waited for this long.
 const PATIENCE: Duration = Duration::from_secs(600);
+const QUOTED_LINES: usize = 4;
 
 pub fn start(
     hook: &Hook<'_>,
@@ -156,20 +157,24 @@ impl<'a> Run<'a> {
     }
 }
 
-/// How it ended and what it printed, a line each.
+/// How it ended and what it printed.
 pub fn transcript(done: &Finished) -> impl Iterator<Item = String> {
     let end = match done.end {
         End::Exited(code) => code.to_string(),
         End::Signalled(signal) => format!("killed by signal {signal}"),
         _ => "killed at its time-out".to_owned(),
     };
-    let parts = [
-        ("  exit", end),
-        ("stdout", quoted(&done.stdout.text())),
-        ("stderr", quoted(&done.stderr.text())),
-    ];
-    parts
-        .into_iter()
-        .filter(|(_, text)| !text.is_empty())
-        .map(|(name, text)| format!("{name}: {text}"))
+    let streams = [("stdout", &done.stdout), ("stderr", &done.stderr)];
+    let streams = streams.map(|(name, stream)| excerpt(name, &stream.text()));
+    [format!("  exit: {end}")].into_iter().chain(streams.into_iter().flatten())
+}
+
+/// The last lines, where a traceback names its cause.
+fn excerpt(name: &str, text: &str) -> Vec<String> {
+    let text = secrets::mask(text);
+    let lines: Vec<_> = text.trim().lines().collect();
+    let cut = lines.len().saturating_sub(QUOTED_LINES);
+    let shown = (cut > 0).then_some("…").into_iter().chain(lines[cut..].iter().copied());
+    let labels = [format!("{name}:")].into_iter().chain(std::iter::repeat(String::new()));
+    labels.zip(shown).map(|(label, line)| format!("{label:7} {}", quoted(line))).collect()
 }

@@ -74,6 +74,13 @@ fn an_observer_fires_by_speaking_or_by_writing() {
 }
 
 #[test]
+fn a_crash_is_quoted_by_its_last_lines_without_credentials() {
+    let token = concat!("ghp_", "k3Jd8Zq1Xv7Lm2Np9Rt4Wy6Bc5Fg0Hs8Ua1E");
+    let body = format!("printf '%s\\n' 1 2 3 4 5 {token} >&2; exit 3");
+    insta::assert_snapshot!(test(&described(&body, "verdict = 'refuses'\nmust_pass = ['ls']")));
+}
+
+#[test]
 fn expect_is_held_against_the_reason() {
     let cases = "verdict = 'refuses'\nmust_fire = [{ shell = 'deploy', expect = 'No deploys' }, { shell = 'deploy', expect = 'Ask' }]";
     assert_eq!(results(&described(GUARD, cases)), "pf");
