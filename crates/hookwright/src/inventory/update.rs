@@ -38,6 +38,9 @@ fn fill(text: &str, newline: &str, mut table: Table, items: &[&Item], prunes: bo
     let lines: String = lines.map(|line| format!("{}{line}{newline}", table.margin)).collect();
 
     let (before, after) = (&text[..table.span.start], &text[table.span.end..]);
+    if text[table.span.clone()].lines().eq(lines.lines()) {
+        return text.to_owned();
+    }
     if table.exists() {
         let is_open_ended = !text[table.span].ends_with('\n');
         return [before, if is_open_ended { lines.trim_end() } else { &lines }, after].concat();

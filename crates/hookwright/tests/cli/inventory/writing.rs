@@ -13,6 +13,7 @@ fn a_scripts_verdict_is_for_a_person_to_give() {
     let project = project();
     assert_eq!([write(&project).code, check(&project).code], [0, 1]);
     edit(&project, "| ? |", "|   observes |");
+    edit(&project, "Rule |\n", "Rule |\r\n");
     let typed = project.read(PAGE);
     assert_eq!(write(&project).stdout, "docs/HOOKS.md is up to date.\n");
     assert_eq!((check(&project).code, project.read(PAGE)), (0, typed));
