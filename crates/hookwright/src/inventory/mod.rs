@@ -32,6 +32,9 @@ pub struct Inventory {
     pub rows: Vec<Item>,
     /// The file with the table, if there is one.
     pub file: Option<String>,
+    /// False if that file has only the heading.
+    #[serde(skip)]
+    has_table: bool,
     /// Whether this run changed it.
     pub written: bool,
     /// What `--check` fails on.
@@ -110,6 +113,7 @@ impl Inventory {
     fn compare(&mut self, places: &Places, page: Option<Page>) {
         self.file = page.as_ref().map(|page| places.show(&page.path));
         let (file, table) = (self.file.clone(), page.map(|page| page.table).unwrap_or_default());
+        self.has_table = table.exists();
         let rows = pairing::pair(&self.of_project(), &table);
         let items = self.rows.iter_mut().filter(|item| item.scope == Origin::Project);
         for (item, row) in items.zip(&rows) {

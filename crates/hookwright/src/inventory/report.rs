@@ -28,6 +28,10 @@ pub fn check(out: &mut impl Write, inventory: &Inventory) -> io::Result<()> {
     let (hooks, faults) = (count(inventory.of_project().len(), "hook"), inventory.problems.len());
     let advice = "Run `hookwright inventory --write`.";
     match inventory.file.as_deref().map(one_line) {
+        Some(file) if faults > 0 && !inventory.has_table => {
+            let lack = format!("{file} has no table with a Hook column under \"{HEADING}\"");
+            writeln!(out, "{BAD}FAILED{BAD:#}: {lack}. {advice}")
+        }
         Some(file) if faults > 0 => {
             writeln!(
                 out,

@@ -63,6 +63,14 @@ fn nothing_but_a_row_of_that_table_counts() {
 }
 
 #[test]
+fn a_table_without_a_hook_column_is_named_as_the_cause() {
+    let project = project();
+    project.write(PAGE, page(&[FROZEN, GUARDS]).replace("| Hook |", "| Script |"));
+    let done = check(&project);
+    assert!(done.code == 1 && done.stdout.contains("no table with a Hook column"), "{done}");
+}
+
+#[test]
 fn one_row_serves_one_script_on_each_event_that_it_names() {
     let project = project();
     project.write("a.md", page(&[FROZEN, "| guard.sh | PreToolUse, Stop | refuses |"]));
