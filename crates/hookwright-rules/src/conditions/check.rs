@@ -120,7 +120,7 @@ impl Facts<'_> {
             Check::Tracked => any(&mut paths, |path| world.git_would_track(path))?,
             Check::Reveals => {
                 let read = subject.accesses().iter().find(|access| access.kind.reads());
-                reveals(self.scene, subject.index, read.map(|access| &*access.path))?
+                reveals(self.scene, subject.index, read)?
             }
             Check::Pushes(globs) => self.pushes(globs, subject, evidence)?,
             Check::Changed { wanted, excused } => {

@@ -24,9 +24,12 @@ pub fn hides_values(step: &Command) -> bool {
     let any_argument = |test: &dyn Fn(&str) -> bool| step.args().iter().any(|it| test(&it.text));
     match step.program() {
         "wc" | "cksum" | "md5" | "md5sum" | "shasum" | "sha1sum" | "sha256sum" => true,
-        "cut" => Options::parse(step.args(), "-d -f").value("-f") == Some("1"),
-        "sed" => any_argument(&|it| BLANKING.iter().any(|part| it.contains(part))),
-        "awk" => any_argument(&|it| it.starts_with("-F")) && any_argument(&prints_only_names),
+        "cut" => Options::parse(step.args(), "-d -f --fields").value("-f --fields") == Some("1"),
+        "sed" | "perl" => any_argument(&|it| BLANKING.iter().any(|part| it.contains(part))),
+        "awk" => {
+            any_argument(&|it| it.starts_with("-F") || it.contains("FS"))
+                && any_argument(&prints_only_names)
+        }
         "jq" => any_argument(&|it| it.contains("keys")),
         "docker" | "gh" | "helm" => any_argument(&|it| LOGGING_IN.contains(&it)),
         python if python.starts_with("python") => {
@@ -69,10 +72,10 @@ impl<'a> Search<'a> {
     fn shows_only_names(&self) -> bool {
         let pattern = self.pattern.replace("[^=]", "");
         let stops_at_name = !pattern.contains('.') && !pattern.trim_end_matches('=').contains('=');
-        let lists_sections = pattern.trim_start_matches('^').starts_with("\\[");
+        let lists_headings = pattern.trim_start_matches('^').starts_with("\\[") || pattern == "^#";
         self.options.has("-q --quiet -c --count -l")
             || self.options.has("-o") && pattern.starts_with('^') && stops_at_name
-            || lists_sections && !self.shows_other_lines()
+            || lists_headings && !self.shows_other_lines()
     }
 
     fn shows_other_lines(&self) -> bool {

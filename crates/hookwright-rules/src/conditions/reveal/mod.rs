@@ -6,7 +6,7 @@ mod filters;
 use std::borrow::Cow;
 use std::path::Path;
 
-use hookwright_shell::{Access, Command};
+use hookwright_shell::{Access, AccessKind, Command, FileKind};
 
 use crate::scene::Scene;
 use crate::{Fact, Unknown, secrets};
@@ -23,8 +23,31 @@ const ECHOING: [&str; 7] = ["echo", "printf", "cat", "diff", "comm", "paste", "j
 /// Programs that put their arguments into the environment.
 const LOADING: [&str; 7] = ["export", "env", "eval", "source", ".", "declare", "local"];
 
-/// Whether the command at `index` would show or send the values in `file`, or without one its output.
-pub fn reveals(scene: &Scene<'_>, index: usize, file: Option<&Path>) -> Fact<bool> {
+/// Whether the command at `index` would show or send the values that it reads, or else its output.
+pub fn reveals(scene: &Scene<'_>, index: usize, read: Option<&Access>) -> Fact<bool> {
+    let Some(folder) = read.filter(|it| it.kind == AccessKind::Search) else {
+        return follow(scene, index, read.map(|it| &*it.path));
+    };
+    // Of a folder that is searched, only the files at its top are looked at.
+    let takes_all = is_in_store(scene, &folder.path);
+    let entries = scene.world.list(&folder.path).ok_or(Unknown)?;
+    for entry in entries.iter().filter(|it| it.kind == FileKind::File) {
+        let is_private = takes_all || entry.name == ".env" || entry.name == ".env.local";
+        if is_private && follow(scene, index, Some(&folder.path.join(&entry.name)))? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// It is one of the home's hidden files or folders, where programs keep their keys.
+fn is_in_store(scene: &Scene<'_>, path: &Path) -> bool {
+    let inside = scene.world.variable("HOME").and_then(|home| path.strip_prefix(home).ok());
+    inside.is_some_and(|it| it.to_string_lossy().starts_with('.'))
+        && !path.starts_with(scene.world.root())
+}
+
+fn follow(scene: &Scene<'_>, index: usize, file: Option<&Path>) -> Fact<bool> {
     if file.is_some_and(|file| is_own_and_harmless(scene, file)) {
         return Ok(false);
     }
@@ -137,18 +160,12 @@ impl<'a> Trail<'a> {
                 return Ok(true);
             }
         }
-        let world = self.scene.world;
-        let home = world.variable("HOME").ok_or(Unknown)?;
-        let in_store = |path: &Path| {
-            path.strip_prefix(&home).is_ok_and(|it| it.to_string_lossy().starts_with('.'))
-                && !path.starts_with(world.root())
-        };
-        if self.file.is_some_and(in_store) {
-            return Ok(!in_store(copy));
+        if self.file.is_some_and(|file| is_in_store(self.scene, file)) {
+            return Ok(!is_in_store(self.scene, copy));
         }
         let is_moved_on = |it: &Access| it.kind.deletes() && it.path == copy;
         let stays = !self.later(index).any(|(_, it)| it.accesses.iter().any(is_moved_on));
-        Ok(stays && !self.is_named_as_backup(copy) && world.git_would_track(copy)?)
+        Ok(stays && !self.is_named_as_backup(copy) && self.scene.world.git_would_track(copy)?)
     }
 
     /// `.env.bak`, which is guarded as `.env` is, and not `.env.example`.
