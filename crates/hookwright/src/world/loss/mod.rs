@@ -13,7 +13,7 @@ mod working_tree;
 mod worth;
 mod zones;
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
@@ -33,7 +33,11 @@ pub struct Cache {
     surveys: RefCell<Vec<status::Survey>>,
     /// Whether git tracks anything in a folder.
     tracked: RefCell<HashMap<PathBuf, bool>>,
+    git_commands: Cell<usize>,
 }
+
+/// Each discarding git command of a line is checked by starting git, so only this many are.
+const MAX_GIT_COMMANDS: usize = 256;
 
 /// What `step` would destroy for good. A failure to find out is a loss that cannot be ruled out.
 pub fn find(
@@ -89,7 +93,14 @@ impl Scene<'_> {
 fn discarded(scene: &Scene<'_>, call: &GitCall<'_>) -> Finding {
     let files = Discard::of(call).or_else(|| Discard::reversed(scene.earlier().last()?, call));
     let commits = refs::Removal::of(call);
-    if files.is_none() && commits.is_none() || earlier::made_repository(scene, call) {
+    if files.is_none() && commits.is_none() {
+        return Ok(None);
+    }
+    scene.cache.git_commands.update(|count| count + 1);
+    if scene.cache.git_commands.get() > MAX_GIT_COMMANDS {
+        return Ok(Some("work that could not be checked (too many git commands)".to_owned()));
+    }
+    if earlier::made_repository(scene, call) {
         return Ok(None);
     }
     let Some(folder) = call.cwd.as_deref().map(zones::real) else {

@@ -5,7 +5,7 @@
 
 use std::fs;
 
-use super::{assert_judged, case_file, fixture, json_lines};
+use super::{assert_judged, case_file, fixture, json_lines, objection};
 use crate::support::bash;
 
 fn assert_file(name: &str) {
@@ -49,4 +49,10 @@ fn settling_a_merge_is_no_loss() {
 #[test]
 fn a_lived_in_project_is_told_from_its_clutter() {
     assert_file("lived-in.txt");
+}
+
+#[test]
+fn a_line_of_countless_git_commands_is_refused_unchecked() {
+    let reason = objection(&fixture(), bash(&"git checkout -- README.md; ".repeat(300)));
+    assert!(reason.unwrap().contains("too many git commands"));
 }
