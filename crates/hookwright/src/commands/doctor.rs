@@ -4,11 +4,12 @@ use hookwright_rules::secrets;
 use jiff::SignedDuration;
 
 use crate::cli::{Global, Status};
-use crate::discovery::Discovery;
+use crate::discovery::{Discovery, Registration};
 use crate::doctor::report::Report;
 use crate::doctor::{self, fix, live, own};
 use crate::places::Places;
-use crate::terminal::{self, count};
+use crate::terminal;
+use crate::trust::Trust;
 
 #[derive(Debug, clap::Args)]
 pub struct Args {
@@ -31,7 +32,7 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<Status> {
     }
     let mut report = Report::default();
     if args.fix {
-        report.fixed = fix::apply(&doctor::examine(&places, &Discovery::load(&places)), &places)?;
+        report.fixed = fix::apply(&places);
     }
     let found = Discovery::load(&places);
     report.hooks = found.active().filter(|entry| entry.ours.is_none()).count();
@@ -39,17 +40,28 @@ pub fn run(args: Args, global: &Global) -> anyhow::Result<Status> {
     report.hookwright = installations;
     report.findings = doctor::tidy([doctor::examine(&places, &found), own_findings].concat());
     if args.live {
-        let plan = live::Plan::new(&places, &found, |_| global.trusts_all());
+        let plan = live::Plan::new(&places, &found, trust_in(&places, global));
         announce(&plan);
         report.live = plan.run(&mut report.findings)?;
         report.findings = doctor::tidy(report.findings);
     }
-    if global.json {
-        terminal::print_json(&report)?;
-    } else {
-        report.write(&mut terminal::stdout(), &places)?;
+    report.status().after(match global.json {
+        true => terminal::print_json(&report),
+        false => report.write(&mut terminal::stdout(), &places).map_err(Into::into),
+    })
+}
+
+/// `hookwright trust` records the project's own settings for Claude Code and Waibee, and no others.
+fn trust_in(places: &Places, global: &Global) -> impl Fn(&Registration) -> bool {
+    let trust = Trust::load(places, false);
+    let items = super::run::project_items(places);
+    move |entry| {
+        let mut own = items
+            .iter()
+            .filter(|(it, _)| places.root.join(&it.source) == entry.source.path)
+            .peekable();
+        global.trusts_all() || own.peek().is_some() && own.all(|(_, item)| trust.covers(item))
     }
-    Ok(report.status())
 }
 
 fn canary(places: &Places, patience: SignedDuration, global: &Global) -> anyhow::Result<Status> {
@@ -67,9 +79,16 @@ fn canary(places: &Places, patience: SignedDuration, global: &Global) -> anyhow:
 }
 
 fn announce(plan: &live::Plan<'_>) {
-    anstream::eprintln!("Running {} in a scratch copy:", count(plan.commands().count(), "hook"));
-    for (event, command) in plan.commands() {
-        anstream::eprintln!("  {event}: {}", terminal::one_line(&secrets::mask(&command)));
+    for (heading, hooks) in plan.lists().into_iter().filter(|(_, hooks)| !hooks.is_empty()) {
+        anstream::eprintln!("{heading}:");
+        for entry in hooks {
+            let command = entry.handler.summary();
+            anstream::eprintln!(
+                "  {}: {}",
+                entry.event,
+                terminal::one_line(&secrets::mask(&command))
+            );
+        }
+        anstream::eprintln!();
     }
-    anstream::eprintln!();
 }

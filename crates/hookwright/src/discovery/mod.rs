@@ -105,6 +105,8 @@ pub enum Fault {
     /// It was read all the same, but an agent with a strict reader rejects it.
     #[error("is not strict JSON: {0}")]
     LooseJson(String),
+    #[error("starts with a byte-order mark")]
+    ByteOrderMark,
     #[error("has a second \"{key}\", which replaces the one on line {first_line}")]
     DuplicateKey { key: String, first_line: usize },
     #[error("has {0} outside \"hooks\"")]
@@ -133,7 +135,15 @@ impl Discovery {
     /// Adds the hooks of one file, if it exists.
     pub fn read(&mut self, source: &Source) {
         match files::read_if_present(&source.path) {
-            Ok(Some(text)) => self.parse(source, text.trim_start_matches('\u{feff}')),
+            Ok(Some(text)) => {
+                if text.starts_with('\u{feff}')
+                    && source.is_json()
+                    && !source.agent.profile().json.byte_order_mark
+                {
+                    self.report(source, 1, Fault::ByteOrderMark);
+                }
+                self.parse(source, text.trim_start_matches('\u{feff}'));
+            }
             Ok(None) => {}
             Err(error) => self.report(source, 1, Fault::Unreadable(error.to_string())),
         }

@@ -39,6 +39,7 @@ pub enum Severity {
 /// An edit to the finding's file, in the order in which they must be made. Pointers are JSON's.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Repair {
+    DropByteOrderMark,
     DropTrailingCommas,
     Set {
         pointer: String,

@@ -1,44 +1,62 @@
 //! Makes the repairs that are certainly right.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
 use hookwright_runtime::edit::{Document, TextFile};
 use jsonc_parser::tokens::Token;
 use jsonc_parser::{Scanner, ScannerOptions};
 
 use super::{Finding, Repair};
+use crate::discovery::Discovery;
 use crate::places::Places;
+
+const ROUNDS: usize = 4;
 
 /// What was done to one file.
 #[derive(Debug, serde::Serialize)]
 pub struct Change {
     #[serde(serialize_with = "super::finding::lossy")]
     pub file: PathBuf,
+    /// Empty if the file could not be repaired.
     pub diff: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
 }
 
-/// Repairs each file in one step.
-pub fn apply(findings: &[Finding], places: &Places) -> anyhow::Result<Vec<Change>> {
-    let mut files: Vec<_> =
-        findings.iter().filter(|it| it.repair.is_some()).map(|it| &it.file).collect();
-    files.sort();
-    files.dedup();
-    let changes = files.into_iter().map(|file| {
-        let repairs =
-            findings.iter().filter(|it| it.file == *file).filter_map(|it| it.repair.as_ref());
-        let shown = places.show(file);
-        let diff = repair(file, &shown, repairs.collect())
-            .with_context(|| format!("cannot repair {shown}"))?;
-        Ok(Change { file: file.clone(), diff })
-    });
-    changes.collect()
+/// Repairs each file in one step, and looks again, because one fault can hide another.
+pub fn apply(places: &Places) -> Vec<Change> {
+    let mut changes: Vec<Change> = Vec::new();
+    for _ in 0..ROUNDS {
+        let findings = super::examine(places, &Discovery::load(places));
+        let mut repairs = BTreeMap::<_, Vec<_>>::new();
+        for Finding { file, repair, .. } in &findings {
+            let has_failed = changes.iter().any(|it| it.file == *file && it.error.is_some());
+            repair
+                .iter()
+                .filter(|_| !has_failed)
+                .for_each(|it| repairs.entry(file).or_default().push(it));
+        }
+        if repairs.is_empty() {
+            break;
+        }
+        changes.extend(repairs.into_iter().map(|(file, repairs)| {
+            let diff = repair(file, &places.show(file), repairs);
+            let error = diff
+                .as_ref()
+                .err()
+                .map(|error| format!("cannot repair {}: {error:#}", places.show(file)));
+            Change { file: file.clone(), diff: diff.unwrap_or_default(), error }
+        }));
+    }
+    changes
 }
 
 fn repair(path: &Path, shown: &str, mut repairs: Vec<&Repair>) -> anyhow::Result<String> {
     // A renamed event would leave the other pointers dangling.
+    repairs.dedup();
     repairs.sort_by_key(|repair| matches!(repair, Repair::Rename { .. }));
     let mut diff = format!("--- {shown}\n+++ {shown}\n");
     if repairs.iter().any(|repair| **repair != Repair::MakeExecutable) {
@@ -78,6 +96,7 @@ fn edited(text: String, repair: &Repair) -> anyhow::Result<String> {
             old.as_str()
                 .map_or(Ok(()), |old| document.set(pointer, &old.replacen(from, to, 1).into()))
         }),
+        Repair::DropByteOrderMark => Ok(text.trim_start_matches('\u{feff}').into()),
         Repair::DropTrailingCommas => without_trailing_commas(&text),
         Repair::UnixLineEnds => Ok(text.replace("\r\n", "\n")),
         Repair::MakeExecutable => Ok(text),

@@ -73,6 +73,10 @@ impl<'a> Hook<'a> {
         scripts
     }
 
+    pub fn main_script(&self) -> Option<PathBuf> {
+        self.trace.steps.iter().find_map(|step| step.at.file.clone())
+    }
+
     /// The known tools that its matcher lets through.
     pub fn tools(&self) -> Vec<Tool> {
         let matcher = self.entry.matcher.as_deref().unwrap_or_default();
@@ -113,6 +117,10 @@ impl<'a> Hook<'a> {
     /// The steps at which it means to refuse, whether or not the agent understands.
     pub fn refusals(&self) -> impl Iterator<Item = &Step> {
         self.trace.steps.iter().filter(|step| is_refusal(step))
+    }
+
+    pub fn is_guard(&self) -> bool {
+        self.moment.is_gate() && self.refusals().next().is_some()
     }
 
     /// A finding at the registered command.

@@ -14,11 +14,13 @@ pub mod protocol;
 pub mod report;
 mod script;
 
+use std::collections::{HashMap, HashSet};
+
 pub use checks::is_disabled_by_name;
 pub use code::Code;
 pub use finding::{Finding, Repair, Severity};
 
-use crate::discovery::Discovery;
+use crate::discovery::{Discovery, Fault};
 use crate::places::Places;
 use hook::Hook;
 
@@ -28,6 +30,14 @@ pub fn examine(places: &Places, found: &Discovery) -> Vec<Finding> {
     let mut findings = checks::of_files(places, found);
     findings.extend(hooks.iter().flat_map(checks::of_hook));
     findings.extend(checks::of_all_hooks(&hooks));
+    // Where a key stands twice, a pointer does not say which one to edit.
+    for problem in found.problems.iter().filter(|it| matches!(it.fault, Fault::DuplicateKey { .. }))
+    {
+        findings
+            .iter_mut()
+            .filter(|it| it.file == problem.source.path)
+            .for_each(|it| it.repair = None);
+    }
     tidy(findings)
 }
 
@@ -37,16 +47,14 @@ fn hooks<'a>(places: &'a Places, found: &'a Discovery) -> Vec<Hook<'a>> {
         found.active().filter(|entry| entry.ours.is_none() && checks::is_in_force(entry, found));
     let entries = entries.filter(|it| !it.handler.command().is_some_and(crate::probe::is_probe));
     let mut hooks: Vec<_> = entries.filter_map(|entry| Hook::read(entry, found, places)).collect();
-    let is_shared = |hook: &Hook<'_>| {
-        let mut others = hooks
-            .iter()
-            .filter(|it| (it.agent, &it.entry.event) != (hook.agent, &hook.entry.event));
-        others.any(|other| {
-            hook.scripts().first().is_some_and(|it| other.scripts().first() == Some(it))
-        })
-    };
-    let shared: Vec<_> = hooks.iter().map(is_shared).collect();
-    hooks.iter_mut().zip(shared).for_each(|(hook, shared)| hook.is_shared = shared);
+    let mut uses = HashMap::<_, HashSet<_>>::new();
+    for hook in &hooks {
+        uses.entry(hook.main_script()).or_default().insert((hook.agent.name(), &hook.entry.event));
+    }
+    for hook in &mut hooks {
+        let script = hook.main_script();
+        hook.is_shared = script.is_some() && uses[&script].len() > 1;
+    }
     hooks
 }
 

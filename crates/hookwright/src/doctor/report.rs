@@ -1,5 +1,6 @@
 //! What `doctor` tells a person.
 
+use std::collections::HashSet;
 use std::io::{self, Write};
 
 use anstyle::Style;
@@ -42,7 +43,12 @@ impl Report {
     }
 
     pub fn write(&self, out: &mut impl Write, places: &Places) -> io::Result<()> {
-        self.fixed.iter().try_for_each(|change| write_diff(out, &change.diff))?;
+        for change in &self.fixed {
+            match &change.error {
+                Some(error) => writeln!(out, "{BAD}{}{BAD:#}\n", one_line(error))?,
+                None => write_diff(out, &change.diff)?,
+            }
+        }
         self.findings.iter().try_for_each(|finding| write_finding(out, finding, places))?;
         own::write_table(out, &self.hookwright, places)?;
         self.write_trials(out)?;
@@ -58,7 +64,8 @@ impl Report {
             let cost = ms.map_or("-".into(), |ms| format!("{ms:.0} ms"));
             writeln!(
                 out,
-                "{cost:>9}  {samples:>7}  {refused:>7}  {hook} {FAINT}on {event}{FAINT:#}"
+                "{cost:>9}  {samples:>7}  {refused:>7}  {} {FAINT}on {event}{FAINT:#}",
+                one_line(hook)
             )?;
         }
         writeln!(out)
@@ -69,8 +76,10 @@ impl Report {
             + if self.hookwright.is_empty() { "" } else { " and hookwright" };
         let [errors, warnings] = [(Severity::Error, "error"), (Severity::Warning, "warning")]
             .map(|(severity, noun)| count(self.count(|it| it.severity == severity), noun));
-        if !self.fixed.is_empty() {
-            write!(out, "Repaired {}. ", count(self.fixed.len(), "file"))?;
+        let repaired: HashSet<_> =
+            self.fixed.iter().filter(|it| it.error.is_none()).map(|it| &it.file).collect();
+        if !repaired.is_empty() {
+            write!(out, "Repaired {}. ", count(repaired.len(), "file"))?;
         }
         match self.status() {
             Status::Fails => write!(out, "Checked {hooks}: {BAD}{errors}, {warnings}{BAD:#}.")?,

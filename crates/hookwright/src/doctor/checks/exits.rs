@@ -5,11 +5,13 @@ use crate::doctor::hook::{Hook, is_refusal};
 use crate::doctor::script::{Act, Condition, Fate, Sink, Step, Value};
 use crate::doctor::{Code, Finding, mentions};
 
-/// How a refusal, a script's own failure and mere advice are usually worded.
+/// How an order, a refusal, a script's own failure and mere advice are usually worded.
+const FORBIDDING: &str = "never |do not|don't|before you";
 pub const REFUSING: &str = "block|not allowed|denied|deny|refus|forbid|prohibit|not permitted|off limits|\
-                        off-limits|protected|rejected|disallow|must not|never ";
+                        off-limits|protected|rejected|disallow|must not";
 const FAILING: &str = "not found|not installed|missing|cannot write|cannot read|cannot open|could not|\
-                       couldn't|failed to|unable to|invalid json|usage|is required|unreadable";
+                       couldn't|failed to|unable to|invalid json|usage|is required|\
+                       unreadable|unexpected|malformed";
 pub const ADVISING: &str = "warn|note:|notice|heads up|heads-up|remind|consider|tip:|hint|fyi|advis|\
                         non-blocking|not block|not a block|never block|n't block|without blocking";
 
@@ -41,6 +43,16 @@ impl Exit<'_> {
         })
     }
 
+    /// Whether a run that ends here may have printed something.
+    fn may_speak(&self) -> bool {
+        let ends = |print: &Step| {
+            self.earlier
+                .iter()
+                .any(|it| matches!(it.act, Act::Exit(..)) && it.branches == print.branches)
+        };
+        self.earlier.iter().rev().any(|it| matches!(it.act, Act::Print(..)) && !ends(it))
+    }
+
     fn has_json_refusal(&self) -> bool {
         self.prints().any(|(step, ..)| is_refusal(step))
     }
@@ -50,18 +62,28 @@ impl Exit<'_> {
         let code = step.exit_code().filter(|&code| code != 0 && !hook.blocks_with(code))?;
         let is_obeyed =
             self.has_json_refusal() && (hook.is_claude() || hook.agent == Agent::Gemini);
-        if !hook.moment.is_gate() || is_obeyed || step.stands_in(|it| it == Condition::Rescue) {
+        let reads = |it: &Step| it.act == Act::ReadStdin;
+        let is_before_event = !self.earlier.iter().any(reads) && hook.trace.steps.iter().any(reads);
+        if !hook.moment.is_gate()
+            || is_before_event
+            || is_obeyed
+            || step.stands_in(|it| it == Condition::Rescue)
+        {
             return None;
         }
         let message = step.message(self.earlier);
         let is_guard = if mentions(&message, ADVISING) {
             false
-        } else if mentions(&message, REFUSING) || self.has_json_refusal() {
+        } else if mentions(&message, REFUSING)
+            || mentions(&message, FORBIDDING)
+            || self.has_json_refusal()
+        {
             !mentions(&message, FAILING) || step.stands_in(|it| it == Condition::Matched)
         } else {
             let last = step.branches.iter().rfind(|branch| branch.condition != Condition::Routine);
-            last.is_some_and(|branch| branch.condition.is_on_event())
-                && !hook.trace.steps.iter().any(|it| it.exit_code() == Some(2))
+            last.is_some_and(|it| {
+                it.condition == Condition::Matched || it.condition.is_on_event() && self.may_speak()
+            }) && !hook.trace.steps.iter().any(|it| it.exit_code() == Some(2))
                 && !mentions(&message, FAILING)
                 && !mentions(&hook.trace.text, ADVISING)
         };

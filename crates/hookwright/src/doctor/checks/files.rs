@@ -10,10 +10,11 @@ const NAMED: usize = 5;
 
 pub fn check(found: &Discovery) -> Vec<Finding> {
     let problems = found.problems.iter().filter_map(|problem| finding(problem, found));
-    let keys = found
-        .documents
-        .iter()
-        .filter_map(|it| foreign_key(it, found).or_else(|| misplaced_hooks(it)));
+    let keys = found.documents.iter().filter_map(|it| {
+        foreign_key(it, found)
+            .or_else(|| wrong_permissions(it, found))
+            .or_else(|| misplaced_hooks(it))
+    });
     problems.chain(keys).collect()
 }
 
@@ -53,6 +54,11 @@ fn finding(Problem { source, line, fault }: &Problem, found: &Discovery) -> Opti
             at(Code::InvalidFile).says(whole()).fix("Save it as UTF-8, and make it readable.")
         }
         Fault::Syntax(_) => at(Code::InvalidFile).says(whole()).fix("Correct the syntax here."),
+        Fault::ByteOrderMark if tolerates(source, "a byte-order mark") => return None,
+        Fault::ByteOrderMark => at(Code::InvalidFile)
+            .says(whole())
+            .fix("Save it as plain UTF-8.")
+            .repair(Repair::DropByteOrderMark),
         Fault::LooseJson(liberty) if tolerates(source, liberty) => return None,
         Fault::LooseJson(liberty) => {
             let repair = (liberty == "a trailing comma").then_some(Repair::DropTrailingCommas);
@@ -82,13 +88,10 @@ fn finding(Problem { source, line, fault }: &Problem, found: &Discovery) -> Opti
 }
 
 fn tolerates(source: &Source, liberty: &str) -> bool {
-    match source.agent {
-        Agent::Claude => source.kind == SourceKind::Waibee,
-        Agent::Gemini => liberty == "a comment",
-        Agent::Codex => false,
-        // How strict their readers are has not been measured.
-        Agent::Copilot | Agent::Cursor | Agent::OpenCode => true,
-    }
+    // How strict Cursor's reader is has not been measured.
+    source.kind == SourceKind::Waibee
+        || source.agent == Agent::Cursor
+        || liberty == "a comment" && source.agent.profile().json.comments
 }
 
 fn foreign_key(Document { source, root }: &Document, found: &Discovery) -> Option<Finding> {
@@ -128,5 +131,20 @@ fn misplaced_hooks(Document { source, root }: &Document) -> Option<Finding> {
                 source.reader()
             ))
             .fix("Move the events there."),
+    )
+}
+
+fn wrong_permissions(Document { source, root }: &Document, found: &Discovery) -> Option<Finding> {
+    let is_claudes = (source.agent, source.kind) == (Agent::Claude, SourceKind::Settings);
+    let mut lists = root.get("permissions").filter(|_| is_claudes)?.members().iter();
+    let wrong = lists.find(|it| among("allow ask deny", &it.key) && !it.node.is_list())?;
+    Some(
+        Finding::new(Code::InvalidFile, &source.path, wrong.line)
+            .says(format!(
+                "`permissions.{}` is not a list. {}",
+                wrong.key,
+                whole_file_lost(source, found)
+            ))
+            .fix("Put it in square brackets."),
     )
 }

@@ -4,7 +4,7 @@ use crate::agents::{Agent, TimeUnit};
 use crate::discovery::{Registration, SourceKind};
 use crate::doctor::hook::{self, Hook};
 use crate::doctor::protocol::Moment;
-use crate::doctor::script::{Act, Condition, Object, Sink, Spot, Step, Value};
+use crate::doctor::script::{Act, Condition, Sink, Spot, Step, Value};
 use crate::doctor::{Code, Finding, Repair, among, mentions};
 
 /// Fewer milliseconds than this were meant as seconds.
@@ -19,16 +19,26 @@ pub fn check(hook: &Hook<'_>) -> Vec<Finding> {
 
 /// Whether `step` prints an approval that every call gets which fits none of the script's patterns.
 fn approves_the_rest(hook: &Hook<'_>, step: &Step, earlier: &[Step]) -> bool {
-    let Act::Print(Sink::Stdout, Value::Object(answer)) = &step.act else { return false };
+    if !approves(hook, step) {
+        return false;
+    }
     let is_narrowed = step.stands_in(|it| !matches!(it, Condition::Unmatched | Condition::Routine));
     let leaves = earlier.iter().filter(|it| matches!(it.act, Act::Exit(..) | Act::Leave));
     let spares =
         |it: Condition| !matches!(it, Condition::Matched | Condition::Routine | Condition::Rescue);
-    let spares_some = leaves.into_iter().any(|it| it.stands_in(spares));
-    approves(hook, answer) && !is_narrowed && !spares_some && hook.trace.gaps.is_empty()
+    // A handler for errors that come after the input was parsed may be a test of that input.
+    let has_input = |it: &Step| matches!(&it.act, Act::ReadField(path) if path.len() > 1);
+    let mut later = earlier.iter().skip_while(|it| !has_input(it));
+    let spares_some = leaves.into_iter().any(|it| it.stands_in(spares))
+        || later.any(|it| {
+            matches!(it.act, Act::Exit(..) | Act::Leave)
+                && it.stands_in(|it| it == Condition::Rescue)
+        });
+    !is_narrowed && !spares_some && hook.trace.gaps.is_empty()
 }
 
-pub fn approves(hook: &Hook<'_>, answer: &Object) -> bool {
+pub fn approves(hook: &Hook<'_>, step: &Step) -> bool {
+    let Act::Print(Sink::Stdout, Value::Object(answer)) = &step.act else { return false };
     let is = |keys: &[&str], word: &str| {
         let found = keys[1..].iter().fold(answer.get(keys[0]), |value, key| match value {
             Some(Value::Object(object)) => object.get(key),
@@ -73,8 +83,7 @@ fn endless_stop<'h>(hook: &'h Hook<'_>) -> Option<&'h Step> {
     let reads_flag =
         hook.trace.fields().any(|(_, path)| among("stop_hook_active loop_count", &path[0]))
             || hook.trace.patterns.iter().any(|pattern| mentions(pattern, "stop_hook_active"));
-    let remembers =
-        hook.trace.has(|act| *act == Act::WriteFile) && hook.trace.has(|act| *act == Act::ReadFile);
+    let remembers = hook.trace.keeps_state();
     let is_bounded = hook.agent == Agent::Cursor
         || hook.entry.handler.flag("once") == Some(true)
             && hook.entry.source.kind == SourceKind::Skill;
@@ -144,20 +153,24 @@ pub fn registered_twice(hooks: &[Hook<'_>]) -> Vec<Finding> {
 
 fn runs_beside(first: &Hook<'_>, second: &Hook<'_>) -> bool {
     let (a, b) = (first.entry, second.entry);
-    let is_lasting = |entry: &Registration| {
-        matches!(entry.source.kind, SourceKind::Settings | SourceKind::Plugin)
+    let is_lasting =
+        |it: &Registration| matches!(it.source.kind, SourceKind::Settings | SourceKind::Plugin);
+    let is_same = || match a.handler.command() == b.handler.command()
+        && a.handler.args() == b.handler.args()
+        && a.source.plugin_root == b.source.plugin_root
+    {
+        // These two run identical commands once.
+        true => !matches!(first.agent, Agent::Claude | Agent::Gemini),
+        false => !first.trace.launches.is_empty() && first.trace.launches == second.trace.launches,
     };
-    let is_identical = a.handler.command_line() == b.handler.command_line()
-        && a.source.plugin_root == b.source.plugin_root;
-    let is_merged = is_identical && matches!(first.agent, Agent::Claude | Agent::Gemini);
-    let tools = second.tools();
-    let overlaps = a.matcher == b.matcher
-        || first.tools().iter().any(|it| tools.iter().any(|tool| tool.name == it.name));
+    let overlaps = || {
+        let tools = second.tools();
+        a.matcher == b.matcher
+            || first.tools().iter().any(|it| tools.iter().any(|tool| tool.name == it.name))
+    };
     (first.agent, &a.event, a.handler.text("if")) == (second.agent, &b.event, b.handler.text("if"))
         && is_lasting(a)
         && is_lasting(b)
-        && overlaps
-        && !is_merged
-        && (is_identical
-            || !first.trace.launches.is_empty() && first.trace.launches == second.trace.launches)
+        && is_same()
+        && overlaps()
 }

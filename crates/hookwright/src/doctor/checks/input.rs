@@ -15,7 +15,8 @@ const RESULT: &str = "tool_response toolResponse tool_result toolResult tool_out
 const PROMPT: &str = "prompt user_prompt userPrompt user_message userMessage user_input message \
                       prompt_text input text content";
 /// Variables that are the event's only in a hook that has no other way to see it.
-const BARE_NAMES: &str = "FILE FILE_PATH FILEPATH file file_path filePath COMMAND ARGUMENTS";
+const BARE_NAMES: &str = "FILE FILE_PATH FILEPATH file file_path filePath COMMAND PROMPT ARGUMENTS";
+const STATUS: &str = "exit_code exitCode returncode return_code";
 const STOP_FLAG: &str = "stop_hook_active stopHookActive";
 const INPUT_FIELDS: [&str; 3] = [
     "command cmd",
@@ -40,7 +41,8 @@ fn blind(hook: &Hook<'_>) -> &'static str {
 fn elsewhere(hook: &Hook<'_>) -> Option<Finding> {
     let (trace, has_tool) = (&hook.trace, hook.moment.has_tool());
     let reads_stdin = trace.has(|act| *act == Act::ReadStdin);
-    let is_blind = has_tool && !reads_stdin && trace.gaps.is_empty();
+    let is_blind =
+        (has_tool || hook.moment == Moment::Prompt) && !reads_stdin && trace.gaps.is_empty();
     let in_script = trace.with_history().find_map(|(step, earlier)| match &step.act {
         Act::ReadUnset(name) => {
             let stdin_is_unused = || {
@@ -48,8 +50,9 @@ fn elsewhere(hook: &Hook<'_>) -> Option<Finding> {
                     && trace.fields().next().is_none()
                     && earlier.iter().any(|it| it.act == Act::ReadStdin)
             };
-            let is_lost =
-                protocol::seems_to_hold_event(name) && (!reads_stdin || stdin_is_unused());
+            let is_lost = protocol::seems_to_hold_event(name)
+                && (trace.gaps.is_empty() || name.starts_with("CLAUDE_"))
+                && (!reads_stdin || stdin_is_unused());
             (is_lost || is_blind && among(BARE_NAMES, name))
                 .then(|| (step.at.clone(), format!("sets no ${name}")))
         }
@@ -111,6 +114,9 @@ fn wrong_field(hook: &Hook<'_>) -> Option<Finding> {
         let right = match path {
             [name] => meant_at_top(hook, name, &reads)?,
             [input, name] if input == hook.spelling.input => meant_in_input(hook, name, &reads)?,
+            [result, name] if result == "tool_response" && among(STATUS, name) => {
+                meant_for_status(hook)?
+            }
             _ => return None,
         };
         let finding = hook.finding_at(Code::WrongInputField, &step.at);
@@ -174,6 +180,14 @@ fn meant_in_input(hook: &Hook<'_>, name: &str, reads: &dyn Fn(&str) -> bool) -> 
             ))
         }
     }
+}
+
+fn meant_for_status(hook: &Hook<'_>) -> Option<String> {
+    let mut others =
+        hook.trace.fields().filter(|(_, path)| path.len() > 1 && path[0] == "tool_response");
+    let is_only_clue = others.all(|(_, path)| among(STATUS, &path[1])) && !hook.is_shared;
+    (hook.is_claude() && is_only_clue && hook.refusals().next().is_some())
+        .then(|| "A command that fails raises PostToolUseFailure. Register the hook there, and read `error`.".into())
 }
 
 fn wrong_tool_name(hook: &Hook<'_>) -> Option<Finding> {

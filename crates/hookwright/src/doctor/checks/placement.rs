@@ -11,7 +11,7 @@ use crate::doctor::{Code, Finding, among, mentions};
 
 /// How a hook speaks that knows the deed is done.
 const FEEDBACK: &str = "feedback|revert|undo|restore|you ran|you just|you changed|you edited|already|\
-                        was changed|was edited|was modified|please|cannot block|can't block";
+                        was changed|was edited|was modified|cannot block|can't block";
 const GUARD_NAMES: &str = "block|protect|guard|deny|prevent|forbid|no-|no_";
 const WRITTEN_TEXT: &str = "content new_string file_text new_str edits";
 
@@ -31,8 +31,11 @@ fn detached(hook: &Hook<'_>) -> Option<Finding> {
     let handler = &hook.entry.handler;
     let is_async = handler.flag("async") == Some(true) && handler.flag("asyncRewake") != Some(true)
         || hook.is_waibee() && handler.is_detached();
+    let announces = hook.trace.has(|act| matches!(act, Act::Print(_, Value::Object(it)) if it.get("async") == Some(&Value::Bool(true))));
     let fix = if hook.trace.has(|act| *act == Act::Exit(Some(2), Fate::Detached)) {
         "Remove the `&`."
+    } else if announces && hook.refusals().next().is_some() {
+        r#"Do not print {"async": true}."#
     } else if is_async && hook.refusals().next().is_some() {
         "Remove `async`."
     } else {
@@ -74,13 +77,20 @@ fn after_the_deed(hook: &Hook<'_>, message: &str) -> Option<Finding> {
 
 fn unblockable(hook: &Hook<'_>, refusal: &Step, message: &str) -> Option<Finding> {
     let (code, fix) = match (hook.agent, hook.moment) {
-        _ if hook.can_block() || hook.refusals().any(|it| it.exit_code().is_none()) => return None,
+        _ if hook.can_block() => return None,
+        (_, Moment::Permission | Moment::Prompt | Moment::Stop)
+            if hook.refusals().any(|it| it.exit_code().is_none()) =>
+        {
+            return None;
+        }
         (Agent::Copilot, Moment::Prompt | Moment::Stop) => {
             (Code::UnsupportedAnswer, r#"Answer {"decision": "block", "reason": …}."#)
         }
         (Agent::Claude, moment)
             if hook.is_claude()
-                && (moment == Moment::Permission || mentions(message, REFUSING)) =>
+                && (moment == Moment::Permission
+                    || refusal.exit_code().is_none()
+                    || mentions(message, REFUSING)) =>
         {
             (
                 Code::GuardTooLate,
@@ -89,8 +99,8 @@ fn unblockable(hook: &Hook<'_>, refusal: &Step, message: &str) -> Option<Finding
         }
         _ => return None,
     };
-    let message =
-        format!("This refuses with exit 2, which blocks nothing on {}.", hook.entry.event);
+    let how = if refusal.exit_code().is_some() { "exit 2" } else { "a decision" };
+    let message = format!("This refuses with {how}, which blocks nothing on {}.", hook.entry.event);
     let finding = if code == Code::GuardTooLate {
         hook.finding(code)
     } else {

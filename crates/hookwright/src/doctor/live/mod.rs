@@ -1,6 +1,7 @@
 //! `--live`: runs hooks on sample events in a scratch copy, and judges what they really do.
 
 pub mod run;
+mod failure;
 mod samples;
 mod verdict;
 
@@ -11,9 +12,9 @@ use hookwright_rules::format::Given;
 use hookwright_runtime::process::End;
 
 use super::hook::{self, Hook};
-use super::{Code, Finding, Severity};
+use super::{Finding, Severity};
 use crate::agents::Scope;
-use crate::discovery::Discovery;
+use crate::discovery::{Discovery, Registration};
 use crate::places::Places;
 use crate::scratch::Scratch;
 use verdict::{Run, Runs, unverified};
@@ -26,6 +27,7 @@ pub struct Plan<'a> {
     places: &'a Places,
     hooks: Vec<Hook<'a>>,
     untrusted: Vec<Hook<'a>>,
+    detached: Vec<Hook<'a>>,
 }
 
 /// How one hook fared.
@@ -47,29 +49,31 @@ impl<'a> Plan<'a> {
     pub fn new(
         places: &'a Places,
         found: &'a Discovery,
-        is_trusted: impl Fn(&crate::discovery::Registration) -> bool,
+        is_trusted: impl Fn(&Registration) -> bool,
     ) -> Self {
-        let waited_for = super::hooks(places, found).into_iter().filter(|hook| {
-            !hook.entry.handler.is_detached()
-                && !hook.entry.handler.command().is_some_and(|it| it.trim_end().ends_with('&'))
-        });
+        let (detached, waited_for): (Vec<_>, Vec<_>) =
+            super::hooks(places, found).into_iter().partition(is_detached);
         let is_own =
             |hook: &Hook<'_>| matches!(hook.entry.source.scope, Scope::User | Scope::Managed);
         let (hooks, untrusted) =
-            waited_for.partition(|hook| is_own(hook) || is_trusted(hook.entry));
-        Self { places, hooks, untrusted }
+            waited_for.into_iter().partition(|hook| is_own(hook) || is_trusted(hook.entry));
+        Self { places, hooks, untrusted, detached }
     }
 
-    /// The event and the command line of each hook that will run.
-    pub fn commands(&self) -> impl Iterator<Item = (&str, String)> {
-        self.hooks.iter().map(|hook| (hook.entry.event.as_str(), hook.entry.handler.summary()))
+    /// What will run and what will not, each under a heading.
+    pub fn lists(&self) -> [(&str, Vec<&Registration>); 2] {
+        [
+            ("Running in a scratch copy", &self.hooks),
+            ("Left out, because they run in the background", &self.detached),
+        ]
+        .map(|(heading, hooks)| (heading, hooks.iter().map(|hook| hook.entry).collect()))
     }
 
     /// Runs the hooks. `findings` holds what reading found, and gets what running adds to that.
     pub fn run(&self, findings: &mut Vec<Finding>) -> anyhow::Result<Vec<Trial>> {
         findings.extend(self.untrusted.iter().map(|hook| {
             unverified(hook, "it belongs to the project and is not trusted")
-                .fix("Read it, then add --trust.")
+                .fix("Read its scripts, then add --trust.")
         }));
         if self.hooks.is_empty() {
             return Ok(Vec::new());
@@ -79,6 +83,14 @@ impl<'a> Plan<'a> {
         scratch.write(samples::SAMPLE_FILE, "")?;
         Ok(self.hooks.iter().map(|hook| try_out(hook, &scratch, findings)).collect())
     }
+}
+
+fn is_detached(hook: &Hook<'_>) -> bool {
+    let handler = &hook.entry.handler;
+    let line = handler.command().unwrap_or_default();
+    handler.is_detached()
+        || line.trim_end().trim_end_matches(')').ends_with('&')
+        || line.contains(" & ")
 }
 
 fn try_out(hook: &Hook<'_>, scratch: &Scratch, findings: &mut Vec<Finding>) -> Trial {
@@ -92,11 +104,10 @@ fn try_out(hook: &Hook<'_>, scratch: &Scratch, findings: &mut Vec<Finding>) -> T
             break;
         }
     }
-    let runs = Runs { hook, runs: &runs };
+    let runs = Runs { hook, runs: &runs, root: &scratch.places.root };
     let entry = hook.entry;
-    let is_its = |it: &Finding| it.concerns(entry);
-    findings
-        .retain(|it| !(is_its(it) && it.code == Code::CouldNotVerify && it.fix.contains("--live")));
+    let is_its = |it: &Finding| !it.hooks.is_empty() && it.concerns(entry);
+    findings.retain(|it| !(is_its(it) && runs.settles(it)));
     // What follows from a fault that reading has found would only repeat it.
     let is_broken = findings.iter().any(|it| is_its(it) && it.severity == Severity::Error);
     for finding in runs.findings().into_iter().filter(|_| !is_broken) {

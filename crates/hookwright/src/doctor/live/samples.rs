@@ -52,7 +52,8 @@ pub fn for_hook(hook: &Hook<'_>, root: &Path) -> Vec<Sample> {
             .into(),
         Moment::Other => {
             let fields = json!({ "source": "startup", "reason": "other", "trigger": "manual", "message": "Sample.",
-                "notification_type": "idle_prompt", "agent_id": "sample", "agent_type": "general-purpose" });
+                "notification_type": "idle_prompt", "agent_id": "sample", "agent_type": "general-purpose",
+                "custom_instructions": "", "compact_summary": "Sample.", "title": "Sample" });
             vec![ordinary(fields, &format!("a {} event", hook.entry.event))]
         }
         _ => tool_samples(hook, root, &texts),
@@ -72,8 +73,16 @@ fn tool_samples(hook: &Hook<'_>, root: &Path, texts: &[String]) -> Vec<Sample> {
         if hook.moment == Moment::AfterTool {
             fields[hook.spelling.result] = result(hook.agent, kind, &input);
         }
-        if hook.entry.event == "beforeShellExecution" {
-            fields["command"] = text.into();
+        if hook.entry.event.ends_with("Failure") {
+            fields["error"] = "Exit code 1".into();
+        }
+        // Cursor's narrow events have the input's fields at the top.
+        if hook.agent == Agent::Cursor {
+            input
+                .as_object()
+                .into_iter()
+                .flatten()
+                .for_each(|(name, value)| fields[name] = value.clone());
         }
         Sample { event: event(hook, root, fields), about, provokes }
     };

@@ -1,25 +1,20 @@
 //! Judges the runs of one hook.
 
+use std::path::Path;
 use std::time::Duration;
 
 use hookwright_runtime::process::{End, Finished};
 
+use super::failure;
 use super::run::{self, PATIENCE};
 use super::samples::Sample;
 use crate::doctor::hook::{self, Hook, is_refusal};
 use crate::doctor::protocol::Moment;
 use crate::doctor::script::{self, Act, Branch, Condition, Fate, Sink, Spot, Step, Trace, Value};
-use crate::doctor::{Code, Finding, checks, mentions};
-use crate::terminal::shortened;
+use crate::doctor::{Code, Finding, checks};
 
 /// A hook that every tool call or prompt waits for should be well under this.
 const SLOW: Duration = Duration::from_millis(1500);
-const QUOTE_WIDTH: usize = 160;
-/// Errors that are the script's own, and not for want of something in the scratch copy.
-const BUGS: &str = "nameerror|keyerror|typeerror|attributeerror|syntaxerror|indentationerror|indexerror|\
-    jsondecodeerror|unboundlocalerror|re.error|patternerror|referenceerror|unbound variable|parameter not set|\
-    syntax error|jq: error|bad substitution|illegal option|err_require_esm";
-const WANTS: &str = "not found|no such file|modulenotfounderror|cannot find module|traceback";
 
 pub struct Run {
     pub sample: Sample,
@@ -29,6 +24,8 @@ pub struct Run {
 pub struct Runs<'a> {
     pub hook: &'a Hook<'a>,
     pub runs: &'a [Run],
+    /// The project's scratch copy.
+    pub root: &'a Path,
 }
 
 impl Runs<'_> {
@@ -47,7 +44,7 @@ impl Runs<'_> {
 
     pub fn findings(&self) -> Vec<Finding> {
         let each = self.runs.iter().flat_map(|run| {
-            let findings = self.failure(run).map_or_else(|| self.verdicts(run), |it| vec![it]);
+            let findings = failure::of(self, run).map_or_else(|| self.verdicts(run), |it| vec![it]);
             findings.into_iter().map(|it| Finding {
                 message: format!("Tried on {}. {}", run.sample.about, it.message),
                 ..it
@@ -61,8 +58,8 @@ impl Runs<'_> {
         .collect()
     }
 
-    fn spot(&self) -> Spot {
-        Spot { file: self.hook.scripts().first().map(|&script| script.into()), line: 1 }
+    pub(super) fn spot(&self) -> Spot {
+        Spot { file: self.hook.main_script(), line: 1 }
     }
 
     /// A run in the terms in which scripts are read, so that the same checks judge it.
@@ -70,14 +67,7 @@ impl Runs<'_> {
         let (stdout, stderr) = (finished.stdout.text(), finished.stderr.text());
         let mut acts = vec![];
         for (sink, text) in [(Sink::Stdout, stdout.trim()), (Sink::Stderr, stderr.trim())] {
-            let json =
-                script::json_in(text).map(|whole| vec![Value::Object(whole)]).or_else(|| {
-                    let line = text.lines().find_map(script::json_in)?;
-                    Some(vec![Value::text("other text"), Value::Object(line)])
-                });
-            let values = json.unwrap_or_else(|| {
-                [text].into_iter().filter(|it| !it.is_empty()).map(Value::text).collect()
-            });
+            let values = values_in(text);
             acts.extend(values.into_iter().map(|value| Act::Print(sink, value)));
         }
         if let End::Exited(code) = finished.end {
@@ -94,85 +84,49 @@ impl Runs<'_> {
     }
 
     fn verdicts(&self, run: &Run) -> Vec<Finding> {
-        let is_silent =
-            run.finished.stdout.bytes.is_empty() && run.finished.stderr.bytes.is_empty();
-        let is_stray = is_silent && run.finished.end != End::Exited(2)
-            || self.hook.moment == Moment::AfterTool
-                && !run.finished.succeeded()
-                && run.finished.end != End::Exited(2);
-        let trace = Trace {
-            steps: self.steps(run),
-            text: self.hook.trace.text.clone(),
-            ..Trace::default()
-        };
-        let surroundings = self.hook.surroundings.clone();
-        if is_stray {
-            Vec::new()
-        } else {
-            checks::of_verdicts(&Hook { trace, surroundings, ..*self.hook })
+        let Finished { stdout, stderr, end, .. } = &run.finished;
+        // A script that blocks with exit 2 elsewhere means something else by another code.
+        let knows_better = self.hook.refusals().any(|step| step.exit_code().is_some());
+        let is_silent = stdout.bytes.is_empty() && stderr.bytes.is_empty();
+        if !matches!(end, End::Exited(0 | 2)) && (is_silent || knows_better) {
+            return Vec::new();
         }
+        let text = self.hook.trace.text.clone();
+        let trace = Trace { steps: self.steps(run), text, ..Trace::default() };
+        let surroundings = self.hook.surroundings.clone();
+        checks::of_verdicts(&Hook { trace, surroundings, ..*self.hook })
     }
 
-    fn failure(&self, Run { sample, finished }: &Run) -> Option<Finding> {
-        let (hook, stderr) = (self.hook, finished.stderr.text());
-        let said = stderr
-            .lines()
-            .find(|line| mentions(line, BUGS))
-            .or(stderr.lines().last())
-            .unwrap_or_default();
-        let said = shortened(hookwright_rules::secrets::mask(said).trim(), QUOTE_WIDTH);
-        let at = |code| hook.finding_at(code, &self.spot());
-        let code = match finished.end {
-            End::Exited(code) if code != 0 && !said.is_empty() => code,
-            _ => return None,
-        };
-        if mentions(&stderr, BUGS)
-            && (code != 2 || !sample.provokes && hook.moment == Moment::BeforeTool)
-        {
-            let outcome =
-                if hook.blocks_with(code.into()) { "it blocks" } else { hook.moment.unblocked() };
-            return Some(
-                at(Code::Crash)
-                    .says(format!("It crashed, so {outcome}: {said}"))
-                    .fix("Run it by hand on this event, and correct the error."),
-            );
-        }
-        let is_wanting = mentions(&stderr, WANTS)
-            || !sample.provokes && code != 2 && !mentions(&stderr, "block");
-        let finding = at(
-            if mentions(&stderr, "modulenotfounderror|cannot find module")
-                && hook.moment == Moment::BeforeTool
-            {
-                Code::Crash
-            } else {
-                Code::CouldNotVerify
-            },
-        );
-        let finding = finding.says(format!("It failed with exit {code}: {said}"));
-        let finding = finding.fix("Check that what it needs is installed. The scratch copy lacks your home and what git ignores.");
-        (is_wanting && code != 2)
-            .then(|| if finding.code == Code::Crash { finding.warning() } else { finding.note() })
+    fn approves(&self, run: &Run) -> bool {
+        self.steps(run).iter().any(|step| checks::approves(self.hook, step))
     }
 
     fn blanket_allow(&self) -> Option<Finding> {
-        let approves = |run: &Run| {
-            let mut steps = self.steps(run).into_iter();
-            steps.any(|it| matches!(&it.act, Act::Print(Sink::Stdout, Value::Object(answer)) if checks::approves(self.hook, answer)))
-        };
         // A file in the project is one that a narrow rule may well approve.
         let mut commands =
             self.ordinary().filter(|run| run.sample.about.starts_with("the command")).peekable();
-        (commands.peek().is_some() && commands.all(approves))
-            .then(|| checks::blanket_allow(self.hook, &self.spot()))?
+        let approves_all = commands.peek().is_some() && commands.all(|run| self.approves(run));
+        checks::blanket_allow(self.hook, &self.spot()).filter(|_| approves_all)
+    }
+
+    /// Whether the runs answer what reading left open, or refute what it suspected.
+    pub fn settles(&self, finding: &Finding) -> bool {
+        let has_run =
+            self.ordinary().next().is_some() && self.ordinary().all(|run| run.finished.succeeded());
+        match finding.code {
+            Code::CouldNotVerify => true,
+            Code::BlanketAllow => has_run && !self.ordinary().any(|run| self.approves(run)),
+            Code::StopLoop => (1..self.runs.len()).contains(&self.refused()),
+            _ => false,
+        }
     }
 
     fn stop_loop(&self) -> Option<Finding> {
-        let counts = self.hook.trace.has(|act| *act == Act::WriteFile)
-            && self.hook.trace.has(|act| *act == Act::ReadFile);
         let never_yields = self.hook.moment == Moment::Stop
             && self.refused() == self.runs.len()
             && self.runs.len() > 1;
-        (never_yields && !counts).then(|| checks::stop_loop(self.hook, &self.spot()))
+        (never_yields && !self.hook.trace.keeps_state())
+            .then(|| checks::stop_loop(self.hook, &self.spot()))
     }
 
     fn slow(&self) -> Option<Finding> {
@@ -212,6 +166,19 @@ impl Runs<'_> {
         (is_guard && self.refused() == 0)
             .then(|| unverified(self.hook, "no sample reached its refusing branch"))
     }
+}
+
+/// An answer, and whatever stands before or after it.
+fn values_in(text: &str) -> Vec<Value> {
+    let start = if text.starts_with('{') { Some(0) } else { text.find("\n{").map(|at| at + 1) };
+    let (before, rest) = text.split_at(start.unwrap_or(text.len()));
+    let mut stream = serde_json::Deserializer::from_str(rest).into_iter::<serde::de::IgnoredAny>();
+    let (json, after) = rest.split_at(stream.next().map_or(0, |_| stream.byte_offset()));
+    let parts = match script::json_in(json) {
+        Some(answer) => vec![Value::text(before), Value::Object(answer), Value::text(after)],
+        None => vec![Value::text(text)],
+    };
+    parts.into_iter().filter(|part| part.truth() != Some(false)).collect()
 }
 
 pub fn unverified(hook: &Hook<'_>, reason: &str) -> Finding {

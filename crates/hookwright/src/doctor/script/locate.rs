@@ -41,7 +41,8 @@ impl Word {
 pub fn find_on_path(tracer: &mut Tracer<'_>, program: &Word) {
     let name = program.text();
     let knows_path = !tracer.variables.contains_key("PATH");
-    let is_expected = tracer.looked_for.iter().any(|it| it == name);
+    // A hook that stands down without jq does nothing, however politely.
+    let is_expected = name != "jq" && tracer.looked_for.iter().any(|it| it == name);
     if knows_path && !is_expected && !name.is_empty() && find_program(name.as_ref()).is_none() {
         let is_hushed =
             tracer.exit_fate == Fate::Examined && tracer.streams.errors == Sink::Discarded;

@@ -181,6 +181,11 @@ impl Trace {
         self.steps.iter().any(|step| test(&step.act))
     }
 
+    /// Whether it can remember something from one run to the next.
+    pub fn keeps_state(&self) -> bool {
+        self.has(|act| *act == Act::WriteFile) && self.has(|act| *act == Act::ReadFile)
+    }
+
     pub fn fields(&self) -> impl Iterator<Item = (&Step, &[String])> {
         self.steps.iter().filter_map(|step| match &step.act {
             Act::ReadField(path) => Some((step, path.as_slice())),

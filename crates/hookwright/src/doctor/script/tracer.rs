@@ -166,6 +166,8 @@ impl<'a> Tracer<'a> {
             ("in", left, right) => left.compared(&right),
             ("||", left, right) => left.or(right),
             ("&&", left, right) => left.and(right),
+            ("<", Value::Number(left), Value::Number(right)) => Value::Bool(left < right),
+            (">", Value::Number(left), Value::Number(right)) => Value::Bool(left > right),
             (">", left, Value::Number(0)) => left,
             ("+" | "|", Value::Object(mut left), right) => {
                 left.spread(right);

@@ -35,8 +35,8 @@ pub struct Object {
     pub members: Vec<(String, Value)>,
     /// It may have more members than these.
     pub open: bool,
-    /// It is a program's own value, which has not been turned into JSON.
-    pub is_native: bool,
+    /// What tells apart a program's own objects. It is gone once one is turned into JSON.
+    pub identity: Option<usize>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -129,11 +129,28 @@ impl Value {
 
     pub fn into_json(self) -> Self {
         match self {
-            Self::Object(object) => Self::Object(Object { is_native: false, ..object }),
+            Self::Object(object) => Self::Object(Object { identity: None, ..object }),
             Self::Either(it) => {
                 Self::either(it.condition, it.then.into_json(), it.otherwise.into_json())
             }
             other => other,
+        }
+    }
+
+    pub fn identity(&self) -> Option<usize> {
+        if let Self::Object(object) = self { object.identity } else { None }
+    }
+
+    /// Puts `new` wherever the object with this `identity` stands.
+    pub fn replace(&mut self, identity: usize, new: &Self) {
+        match self {
+            Self::Object(it) if it.identity == Some(identity) => *self = new.clone(),
+            Self::Object(it) => it.members.iter_mut().for_each(|it| it.1.replace(identity, new)),
+            Self::Either(it) => {
+                it.then.replace(identity, new);
+                it.otherwise.replace(identity, new);
+            }
+            _ => {}
         }
     }
 

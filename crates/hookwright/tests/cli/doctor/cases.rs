@@ -90,6 +90,11 @@ fn from_json(line: &str) -> Case {
     }
 }
 
+/// The project of a case that is written as in `setups/*.txt`, without its first line.
+pub fn project(text: &str) -> Project {
+    from_text(&format!("a test => healthy\n{text}")).project()
+}
+
 fn from_text(text: &str) -> Case {
     let mut parts = text.split("\n--- ");
     let mut head = parts.next().unwrap().lines().filter(|line| !line.is_empty());

@@ -1,27 +1,22 @@
 //! Every broken set-up gets the right findings, and a healthy one gets none.
 
+use hookwright::doctor::Code;
 use rayon::prelude::*;
 use serde_json::Value;
 
 use super::cases::{self, Case};
-use super::doctor;
+use super::{doctor, faults};
 use crate::support::Done;
 
 /// What is wrong with the report on `case`, if it should hold exactly `expected`.
 fn mistake(case: &Case, expected: &[String], done: &Done) -> Option<String> {
-    let report = done.json();
-    let findings = report["findings"].as_array().unwrap_or_else(|| panic!("{}: {done}", case.name));
-    let faults: Vec<_> = findings.iter().filter(|it| it["severity"] != "note").collect();
-    let mut codes: Vec<_> = faults.iter().map(|it| it["code"].as_str().unwrap()).collect();
-    codes.sort_unstable();
-    codes.dedup();
-    let is_placed = |finding: &&Value| {
+    let is_placed = |finding: &Value| {
         let file = finding["file"].as_str().unwrap().replace("[HOME]", "~");
-        case.places.is_empty() || case.places.contains(&file)
+        finding["severity"] == "note" || case.places.is_empty() || case.places.contains(&file)
     };
-    let is_right = codes == expected && faults.iter().all(is_placed);
-    let said =
-        findings.iter().map(|it| format!("\n    {} {} {}", it["code"], it["line"], it["message"]));
+    let findings = done.json()["findings"].as_array().cloned().unwrap_or_default();
+    let is_right = faults(done) == expected && findings.iter().all(is_placed);
+    let said = findings.iter().map(|it| format!("\n    {}: {}", it["code"], it["message"]));
     (!is_right).then(|| format!("{}: wanted {expected:?}{}", case.name, said.collect::<String>()))
 }
 
@@ -47,4 +42,13 @@ fn running_finds_the_rest_and_raises_no_false_alarm() {
         let run = || case.project().hookwright(&["doctor", "--live", "--trust", "--json"]);
         is_tried.then(|| mistake(case, &case.codes, &run()))?
     });
+}
+
+#[test]
+fn every_code_has_a_case() {
+    let cases = cases::all();
+    let about_hooks = Code::FAMILIES.iter().filter(|(family, _)| *family != "hookwright itself");
+    for name in about_hooks.flat_map(|(_, codes)| *codes).map(|(code, _)| code.name()) {
+        assert!(cases.iter().any(|case| case.codes == [name]), "{name}");
+    }
 }

@@ -14,15 +14,14 @@ type Fault = (Code, String, String);
 
 pub fn check(hook: &Hook<'_>) -> Vec<Finding> {
     let findings = hook.trace.with_history().filter_map(|(step, earlier)| {
-        let Act::Print(sink, Value::Object(top @ Object { is_native: false, .. })) = &step.act
-        else {
+        let Act::Print(sink, Value::Object(top @ Object { identity: None, .. })) = &step.act else {
             return not_json(hook, step);
         };
         let specific =
             if let Some(Value::Object(it)) = top.get(SPECIFIC) { Some(it) } else { None };
         let answer = Answer { hook, step, top, specific };
         let (code, cause, fix) = match sink {
-            Sink::Stdout => answer.text_before(earlier).or_else(|| answer.fault())?,
+            Sink::Stdout => answer.other_output(earlier).or_else(|| answer.fault())?,
             Sink::Stderr => answer.on_stderr()?,
             _ => return None,
         };
@@ -88,28 +87,37 @@ impl Answer<'_> {
             .any(|key| has(self.top, key))
     }
 
-    fn text_before(&self, earlier: &[Step]) -> Option<Fault> {
-        let is_text = |value: &Value| match value {
-            Value::Text(text) => {
+    /// Other output that stands on stdout whenever this answer does.
+    fn other_output(&self, earlier: &[Step]) -> Option<Fault> {
+        let is_output = |it: &&Step| match &it.act {
+            Act::Print(Sink::Stdout, Value::Text(text)) => {
                 !text.trim().is_empty() && !text.trim_start().starts_with([HOLE, '{'])
             }
-            _ => *value == Value::Match && self.step.stands_in(|it| it == Condition::Matched),
+            Act::Print(Sink::Stdout, Value::Object(other)) => !has(other, "async"),
+            Act::Print(Sink::Stdout, Value::Match) => {
+                self.step.stands_in(|it| it == Condition::Matched)
+            }
+            _ => false,
         };
-        let mut prints = earlier.iter().filter(|it| it.leads_to(self.step));
-        let text = prints
-            .find(|it| matches!(&it.act, Act::Print(Sink::Stdout, value) if is_text(value)))?;
-        let place = if text.at == self.step.at {
-            "Other text".into()
-        } else {
-            format!("Line {}", text.at.line)
+        let later = self.hook.trace.steps[earlier.len() + 1..].iter();
+        let later = later.take_while(|it| !matches!(it.act, Act::Exit(..) | Act::Leave));
+        let other =
+            earlier.iter().chain(later).filter(is_output).find(|it| it.leads_to(self.step))?;
+        let place = match &other.at.file {
+            _ if other.at == self.step.at => "Something else".into(),
+            Some(file) => format!("{}:{}", self.hook.places.show(file), other.at.line),
+            None => "The command line".into(),
         };
         let cause = format!(
-            "{place} also goes to stdout, so {} does not read this answer as JSON.",
+            "{place} also prints to stdout, so {} does not read this answer as JSON.",
             self.hook.reader()
         );
-        (self.is_answer() && self.hook.agent != Agent::Copilot).then(|| {
-            (Code::TextBeforeJson, cause, "Send everything but the answer to stderr.".into())
-        })
+        let fix = "Print one answer, and send everything else to stderr.".into();
+        (self.is_answer() && self.hook.agent != Agent::Copilot && !self.also_exits()).then_some((
+            Code::TextBeforeJson,
+            cause,
+            fix,
+        ))
     }
 
     fn on_stderr(&self) -> Option<Fault> {
@@ -136,6 +144,7 @@ impl Answer<'_> {
                 Self::event_name,
                 Self::invalid,
                 Self::partial_input,
+                Self::misnamed,
                 Self::claude,
             ],
             Agent::Codex => {

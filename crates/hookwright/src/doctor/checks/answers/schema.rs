@@ -11,6 +11,13 @@ const SPECIFIC_FIELDS: &str =
     "hookEventName permissionDecision permissionDecisionReason updatedInput additionalContext";
 /// The fields that do something, and only inside `hookSpecificOutput`.
 const INNER_FIELDS: &str = "permissionDecision updatedInput additionalContext updatedToolOutput";
+/// Fields, and the other names that people give them.
+const MISNAMED: [(&str, &str); 4] = [
+    (SPECIFIC, "hook_specific_output hookOutput"),
+    ("permissionDecision", "permission_decision"),
+    ("updatedInput", "updated_input modifiedInput modifiedArgs modifiedToolInput updatedToolInput"),
+    ("additionalContext", "additional_context context"),
+];
 /// Verdicts that people invent.
 const INVENTED: &str =
     "approve approved allow allowed block blocked deny denied permission action behavior verdict";
@@ -31,8 +38,10 @@ impl Answer<'_> {
         if self.top.open || blocks {
             return None;
         }
-        if let Some(key) = INNER_FIELDS.split(' ').find(|key| has(self.top, key) && !is_nested(key))
-        {
+        let behavior =
+            matches!(self.top.get("decision"), Some(Value::Object(_))).then_some("decision");
+        let mut inner = INNER_FIELDS.split(' ').chain(behavior);
+        if let Some(key) = inner.find(|key| has(self.top, key) && !is_nested(key)) {
             return Some((
                 Code::MisplacedField,
                 format!("{reader} reads `{key}` only inside `{SPECIFIC}`."),
@@ -76,6 +85,38 @@ impl Answer<'_> {
             ),
             fix.into(),
         ))
+    }
+
+    pub(super) fn misnamed(&self) -> Option<Fault> {
+        let event = &self.hook.entry.event;
+        if self.inner("updatedInput").is_some() && self.hook.moment == Moment::AfterTool {
+            let cause =
+                format!("`updatedInput` changes nothing on {event}, when the tool has run.");
+            return Some((
+                Code::UnsupportedAnswer,
+                cause,
+                "Register the hook for PreToolUse.".into(),
+            ));
+        }
+        let objects = [Some(self.top), self.specific].into_iter().flatten();
+        let mut keys = objects.flat_map(|it| &it.members).map(|(key, _)| key);
+        let is_there = |right: &str| {
+            self.has_twin(|it| {
+                has(it, right)
+                    || matches!(it.get(SPECIFIC), Some(Value::Object(it)) if has(it, right))
+            })
+        };
+        let (key, right) = keys.find_map(|key| {
+            Some((
+                key,
+                MISNAMED.iter().find(|(right, names)| among(names, key) && !is_there(right))?.0,
+            ))
+        })?;
+        let cause = format!(
+            "`{key}` means nothing to {}, so this answer has no effect.",
+            self.hook.reader()
+        );
+        Some((Code::UnsupportedAnswer, cause, format!("The field is called `{right}`.")))
     }
 
     fn serves_other_events(&self) -> bool {

@@ -15,7 +15,7 @@ const TESTS: &str = "test search match fullmatch findall finditer includes start
 const HARMLESS: &str = "strip rstrip trim toString decode encode copy";
 const FILE_READS: &str = "read_text read_bytes exists is_file isfile getsize stat readFileSync \
                           readFile existsSync statSync";
-const FILE_WRITES: &str = "write_text touch unlink writeFileSync appendFileSync unlinkSync";
+const FILE_WRITES: &str = "write_text mkdir touch unlink writeFileSync appendFileSync unlinkSync";
 
 /// The arguments of a call, with their names if they have any.
 pub struct Arguments<'e>(pub Vec<(Option<&'e str>, Value)>);
@@ -72,7 +72,10 @@ impl Program<'_, '_> {
         if let (Expr::Member(place, _), Some(changed)) =
             (callee, self.changed(&owner, &method, &arguments))
         {
-            self.bind(place, changed);
+            self.change(place, owner.identity(), changed);
+        }
+        if let (true, [target, ..]) = (method == "assign", exprs) {
+            self.change(target, arguments.nth(0).identity(), Value::Unknown);
         }
         result.or(called_back).unwrap_or_else(|| self.method(&owner, &method, &arguments))
     }

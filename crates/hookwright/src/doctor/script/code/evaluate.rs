@@ -49,7 +49,10 @@ impl Program<'_, '_> {
             }
             Expr::Binary(operator, left, right) => {
                 let (left, right) = (self.value(left), self.value(right));
-                self.tracer.operate(operator, left, right)
+                match (*operator, &right) {
+                    ("in", Value::Outside(name)) if name == "sys.argv" => self.has_argument(&left),
+                    _ => self.tracer.operate(operator, left, right),
+                }
             }
             Expr::Choice(parts) => {
                 let test = self.value(&parts[0]);
@@ -90,7 +93,8 @@ impl Program<'_, '_> {
     }
 
     fn object(&mut self, entries: &[(Option<Expr>, Expr)]) -> Value {
-        let mut object = Object { is_native: true, ..Object::default() };
+        self.objects += 1;
+        let mut object = Object { identity: Some(self.objects), ..Object::default() };
         for (key, value) in entries {
             match key {
                 Some(key) => object.insert(&self.value(key), self.value(value)),
@@ -110,12 +114,37 @@ impl Program<'_, '_> {
         value
     }
 
+    /// Gives `place` a new value, and so too every other name for the object that was there.
+    pub fn change(&mut self, place: &Expr, identity: Option<usize>, new: Value) {
+        let Some(identity) = identity else { return self.bind(place, new) };
+        for value in self.tracer.variables.values_mut() {
+            value.replace(identity, &new);
+            *value = std::mem::take(value).bounded();
+        }
+    }
+
+    /// What a function returns. A tuple keeps its items, as the members "0", "1" and so on.
+    pub fn result(&mut self, expr: &Expr) -> Value {
+        let items = match expr {
+            Expr::List(items) if items.len() > 1 => items,
+            _ => return self.value(expr),
+        };
+        let items = self.values(items).into_iter().enumerate();
+        let members = items.map(|(at, item)| (at.to_string(), item)).collect();
+        Value::Object(Object { members, open: true, identity: None }).bounded()
+    }
+
     pub fn bind(&mut self, pattern: &Expr, value: Value) {
         match pattern {
             Expr::Name(name) => drop(self.tracer.variables.insert(name.clone(), value)),
             Expr::Assign(pattern, _) | Expr::Spread(pattern) => self.bind(pattern, value),
             Expr::List(patterns) => {
-                patterns.iter().for_each(|it| self.bind(it, Value::from_operands([&value])));
+                for (at, pattern) in patterns.iter().enumerate() {
+                    let whole =
+                        if matches!(value, Value::Event(_)) { &Value::Derived } else { &value };
+                    let item = self.tracer.member(whole, &at.to_string());
+                    self.bind(pattern, item);
+                }
             }
             Expr::Object(entries) => {
                 for (key, pattern) in entries {
@@ -131,7 +160,7 @@ impl Program<'_, '_> {
                 }
                 (Value::Object(mut object), key) => {
                     object.insert(&key, value);
-                    self.bind(owner, Value::Object(object).bounded());
+                    self.change(owner, object.identity, Value::Object(object).bounded());
                 }
                 (Value::Either(_), _) => self.bind(owner, Value::Unknown),
                 _ => {}

@@ -21,6 +21,8 @@ pub struct Program<'t, 'a> {
     pub functions: HashMap<String, Rc<Function>>,
     /// The functions that are being followed, each with what it may return.
     calls: Vec<(Rc<Function>, Returns)>,
+    /// How many objects it has made.
+    pub objects: usize,
     /// How many `try` bodies are open.
     attempts: usize,
     /// Standard input is being read in pieces, and the next text parsed as JSON is the event.
@@ -47,6 +49,7 @@ pub fn follow(
         arguments,
         functions: HashMap::new(),
         calls: Vec::new(),
+        objects: 0,
         attempts: 0,
         awaits_event: false,
     };
@@ -94,7 +97,7 @@ impl Program<'_, '_> {
             }
             Form::Import(names) => names.iter().for_each(|(local, name)| self.import(local, name)),
             Form::Return(result) => {
-                let result = (self.tracer.condition(), self.value(result));
+                let result = (self.tracer.condition(), self.result(result));
                 if let Some((_, results)) = self.calls.last_mut() {
                     results.push(result);
                 }
@@ -167,7 +170,12 @@ impl Program<'_, '_> {
         let returned = self.calls.pop().map(|(_, returned)| returned).unwrap_or_default();
         self.tracer.at.line = line;
         let shadowed = outer.into_iter().filter(|(name, _)| names.contains(&name.as_str()));
-        self.tracer.variables.extend(shadowed);
+        for (name, value) in shadowed {
+            let now = self.tracer.variables.get(&name).and_then(Value::identity);
+            if now.is_none() || now != value.identity() {
+                self.tracer.variables.insert(name, value);
+            }
+        }
         self.tracer.come_back(returned, Value::Nothing)
     }
 

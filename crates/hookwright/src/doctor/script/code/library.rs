@@ -17,6 +17,7 @@ impl Program<'_, '_> {
         match (outside, key) {
             (_, Value::Text(name)) if ENVIRONMENT.contains(&outside) => self.variable(name),
             ("sys.argv", &Value::Number(index)) => self.argument(index - 1),
+            ("sys.argv", Value::Unknown) if self.arguments.is_empty() => self.argument(0),
             ("process.argv", &Value::Number(index)) => self.argument(index - 2),
             ("", Value::Text(name)) if name == "length" && *object == Value::Match => Value::Match,
             ("", Value::Text(name)) if name == "length" => Value::from_operands([object]),
@@ -40,6 +41,11 @@ impl Program<'_, '_> {
             self.tracer.record(Act::ReadMissingArgument);
         }
         given.flatten().cloned().unwrap_or_default()
+    }
+
+    pub fn has_argument(&self, wanted: &Value) -> Value {
+        let tests = self.arguments.iter().map(|given| given.equals(wanted));
+        tests.fold(Value::Bool(false), Value::or)
     }
 
     pub fn import(&mut self, local: &str, name: &str) {
@@ -137,6 +143,11 @@ impl Program<'_, '_> {
             }
             ("json", "dumps") | ("JSON", "stringify") => first.into_json(),
             ("", "str" | "String" | "bool" | "any") => first,
+            ("", "len") if first == Value::Outside("sys.argv".into()) => {
+                Value::Number(self.arguments.len() as i64 + 1)
+            }
+            ("process.argv", "includes") => self.has_argument(&first),
+            ("process.argv", "slice") if self.arguments.is_empty() => self.argument(0),
             ("", "next" | "len" | "list") if first == Value::Match => first,
             ("", "dict") => {
                 let mut object = Object { open: first != Value::Nothing, ..Object::default() };

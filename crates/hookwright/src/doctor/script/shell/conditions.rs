@@ -50,6 +50,14 @@ impl Shell<'_, '_> {
         match operator {
             "=" | "==" | "-eq" => self.fits_glob(&left.value, right),
             "!=" | "-ne" => self.fits_glob(&left.value, right).negated(),
+            "-lt" | "-gt" => {
+                let number = |it: &Word| it.text().parse().map_or(it.value.clone(), Value::Number);
+                self.tracer.operate(
+                    if operator == "-lt" { "<" } else { ">" },
+                    number(left),
+                    number(right),
+                )
+            }
             "=~" => {
                 // The shell would drop a backslash that the expression needs.
                 let is_spelt_out = right.written.contains('\\') && right.value.known().is_some();

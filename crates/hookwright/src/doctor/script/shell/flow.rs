@@ -127,6 +127,10 @@ impl Shell<'_, '_> {
                 self.repeat(body, fate);
             }
             Node::While { branch, .. } => {
+                // The body is followed once, so it must stand for each argument that it may shift to.
+                if self.script.text.contains("shift") {
+                    self.arguments.fill(Value::Unknown);
+                }
                 self.condition(&branch.condition);
                 self.repeat(&branch.body, fate);
             }

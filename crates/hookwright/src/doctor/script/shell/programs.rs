@@ -36,7 +36,14 @@ impl Shell<'_, '_> {
             "git" if texts == ["rev-parse", "--show-toplevel"] => {
                 self.give(Value::Text(self.tracer.surroundings.root.display().to_string()));
             }
-            _ if among(WRITERS, name) => self.tracer.record(Act::WriteFile),
+            _ if among(WRITERS, name) => {
+                self.tracer.record(Act::WriteFile);
+                // Whether these succeed tells whether the file was there.
+                if name != "touch" && !texts.iter().any(|flag| among("-p -f -rf", flag)) {
+                    self.read_file();
+                }
+            }
+            "xargs" => self.xargs(&operands, fate),
             _ => {
                 let filters_input = name == "tr"
                     || among("sed awk", name)
@@ -68,6 +75,28 @@ impl Shell<'_, '_> {
         if self.tracer.streams.output == Sink::Captured {
             self.tracer.print(Sink::Captured, value);
         }
+    }
+
+    fn xargs(&mut self, operands: &[&Word], fate: Fate) {
+        let input = self.tracer.read_input();
+        let mut programs = operands
+            .iter()
+            .filter(|it| it.text().starts_with(char::is_lowercase) && it.text().len() > 1);
+        if let Some(program) =
+            programs.next().filter(|it| !it.text().contains('/') && it.text() != "echo")
+        {
+            self.look_for(program, fate);
+        }
+        self.tracer.trace.runs_event = true;
+        self.tracer.record(Act::Run("xargs".into()));
+        self.give(Value::from_operands([&input]));
+    }
+
+    fn look_for(&mut self, program: &Word, fate: Fate) {
+        self.child(fate, |shell| {
+            locate::find_on_path(shell.tracer, program);
+            Value::Unknown
+        });
     }
 
     fn copy_input(&mut self) {
@@ -111,10 +140,7 @@ impl Shell<'_, '_> {
     }
 
     fn jq(&mut self, program: &Word, arguments: &[Word], fate: Fate) -> Value {
-        self.child(fate, |shell| {
-            locate::find_on_path(shell.tracer, program);
-            Value::Unknown
-        });
+        self.look_for(program, fate);
         let (mut named, mut flags, mut operands) = (HashMap::new(), String::new(), Vec::new());
         let mut words = arguments.iter();
         while let Some(word) = words.next() {

@@ -130,6 +130,9 @@ impl Shell<'_, '_> {
                 let file = self.script.start.file.as_deref();
                 file.and_then(Path::to_str).map(Value::text).unwrap_or_default()
             }
+            ("#", _) if self.arguments.iter().all(|it| it.known().is_some()) => {
+                Value::Text(self.arguments.len().to_string())
+            }
             ("@" | "*", _) => Value::from_operands(&self.arguments),
             (_, Ok(number)) => {
                 if self.arguments.is_empty() && self.calls.is_empty() && !is_optional {
