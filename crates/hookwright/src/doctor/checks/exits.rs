@@ -8,7 +8,7 @@ use crate::doctor::{Code, Finding, mentions};
 /// How an order, a refusal, a script's own failure and mere advice are usually worded.
 const FORBIDDING: &str = "never |do not|don't|before you";
 pub const REFUSING: &str = "block|not allowed|denied|deny|refus|forbid|prohibit|not permitted|off limits|\
-                        off-limits|protected|rejected|disallow|must not";
+                        off-limits|protected|rejected|disallow|must not|may not";
 const FAILING: &str = "not found|not installed|missing|cannot write|cannot read|cannot open|could not|\
                        couldn't|failed to|unable to|invalid json|usage|is required|\
                        unreadable|unexpected|malformed";
@@ -83,7 +83,7 @@ impl Exit<'_> {
             let last = step.branches.iter().rfind(|branch| branch.condition != Condition::Routine);
             last.is_some_and(|it| {
                 it.condition == Condition::Matched || it.condition.is_on_event() && self.may_speak()
-            }) && !hook.trace.steps.iter().any(|it| it.exit_code() == Some(2))
+            }) && hook.refusals().next().is_none()
                 && !mentions(&message, FAILING)
                 && !mentions(&hook.trace.text, ADVISING)
         };

@@ -84,7 +84,7 @@ fn unread(hook: &Hook<'_>) -> Option<Finding> {
         _ => None,
     });
     let reason = hook.trace.gaps.first().cloned().or(program)?;
-    let message = format!("Not all of `{}` was checked: {reason}.", hook::name(hook.entry));
+    let message = format!("`{}` was not read in full: {reason}.", hook::name(hook.entry));
     let fix = "Run `hookwright doctor --live` to try it on sample events.";
     Some(hook.finding(Code::CouldNotVerify).says(message).fix(fix).note())
 }

@@ -13,6 +13,8 @@ use crate::doctor::{Code, Finding, among, mentions};
 const FEEDBACK: &str = "feedback|revert|undo|restore|you ran|you just|you changed|you edited|already|\
                         was changed|was edited|was modified|cannot block|can't block";
 const GUARD_NAMES: &str = "block|protect|guard|deny|prevent|forbid|no-|no_";
+/// What nobody wants to hear about only afterwards.
+const DANGERS: &str = "rm -r|--force|--hard|drop |destroy|sudo|.env|.pem|.ssh|id_rsa";
 const WRITTEN_TEXT: &str = "content new_string file_text new_str edits";
 
 pub fn check(hook: &Hook<'_>) -> Option<Finding> {
@@ -62,7 +64,7 @@ fn after_the_deed(hook: &Hook<'_>, message: &str) -> Option<Finding> {
     });
     let (name, words) = (hook::name(hook.entry), comments.chain([message]).collect::<String>());
     let seems_guard =
-        mentions(&words, REFUSING) || mentions(&words, "prevent") || mentions(&name, GUARD_NAMES);
+        mentions(&words, REFUSING) || mentions(&words, "prevent") || mentions(&name, GUARD_NAMES) || hook.trace.patterns.iter().any(|it| mentions(it, DANGERS));
     let knows = mentions(&words, FEEDBACK) || mentions(&words, ADVISING);
     let before = hook.agent.native_event(Event::PreToolUse)?.name;
     (seems_guard && !knows && !looks && hook.trace.gaps.is_empty()).then(|| {

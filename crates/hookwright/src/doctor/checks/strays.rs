@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::agents::{Agent, Scope, Shape};
-use crate::discovery::{Discovery, Source, SourceKind, children};
+use crate::discovery::{Discovery, Fault, Source, SourceKind, children};
 use crate::doctor::{Code, Finding};
 use crate::places::Places;
 
@@ -16,7 +16,7 @@ const GUESSES: [(Agent, &str); 5] = [
          .claude/settings-local.json .claude/local.settings.json .claude/settings.local.json \
          .claude/claude.json .claude/hook.json .claude/hooks.local.json .claude/settings.json5 \
          .claude.json .claude-code/settings.json .config/claude/settings.json \
-         .config/claude-code/settings.json claude/settings.json",
+         .config/claude-code/settings.json claude/settings.json settings.json claude.json",
     ),
     (Agent::Codex, ".codex/settings.json .codex/hooks/hooks.json .codex/config.json"),
     (Agent::Gemini, ".gemini/hooks.json .gemini/hooks/hooks.json .gemini/settings.local.json"),
@@ -42,6 +42,8 @@ pub fn check(places: &Places, found: &Discovery) -> Vec<Finding> {
             findings.extend(paths.filter_map(|path| stray(agent, path, &fix, found)));
         }
         for folder in children(&base.join(".claude/skills")) {
+            let flat = [folder.clone(), folder.join("skill.md")].into_iter().filter(|it| is_markdown(it) && !folder.join("SKILL.md").exists());
+            findings.extend(flat.filter_map(|path| stray(Agent::Claude, path, "Move it to skills/NAME/SKILL.md.", found)));
             let has_manifest = folder.join(".claude-plugin/plugin.json").is_file();
             let (names, fix) = match has_manifest {
                 true => (IN_PLUGIN, "Move the file to hooks/hooks.json in the plugin's folder."),
@@ -66,10 +68,11 @@ fn is_dotfile_copy(path: &Path, root: &Path) -> bool {
 }
 
 fn stray(agent: Agent, path: PathBuf, fix: &str, found: &Discovery) -> Option<Finding> {
-    let (scope, kind, shape) = (Scope::Project, SourceKind::Settings, Shape::Groups);
+    let kind = if is_markdown(&path) { SourceKind::Skill } else { SourceKind::Settings };
+let (scope, shape) = (Scope::Project, Shape::Groups);
     let is_loaded = found.documents.iter().any(|document| document.source.path == path);
     // `~/.claude.json` grows to megabytes, and rarely holds hooks.
-    let holds_hooks = std::fs::read_to_string(&path).is_ok_and(|text| text.contains("\"command\""));
+    let holds_hooks = std::fs::read_to_string(&path).is_ok_and(|text| text.contains("hooks:") || text.contains("\"command\""));
     if is_loaded || !holds_hooks {
         return None;
     }
@@ -78,10 +81,14 @@ fn stray(agent: Agent, path: PathBuf, fix: &str, found: &Discovery) -> Option<Fi
     let is_copy = |command| found.registrations.iter().any(|it| it.handler.command() == command);
     let unloaded = inside.active().find(|entry| !is_copy(entry.handler.command()));
     let line = unloaded.map(|entry| entry.event_line).or_else(|| {
-        let outside = |fault: &_| matches!(fault, &crate::discovery::Fault::EventOutsideHooks(_));
+        let outside = |fault: &_| matches!(fault, &Fault::EventOutsideHooks(_));
         inside.problems.iter().find(|it| outside(&it.fault)).map(|it| it.line)
     })?;
     let message =
         format!("{} does not load hooks from this file, so they never run.", agent.title());
     Some(Finding::new(Code::FileNeverRead, &path, line).says(message).fix(fix))
+}
+
+fn is_markdown(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "md")
 }

@@ -2,6 +2,7 @@
 
 pub mod run;
 mod failure;
+mod patterns;
 mod samples;
 mod verdict;
 

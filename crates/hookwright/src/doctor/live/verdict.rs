@@ -161,7 +161,7 @@ impl Runs<'_> {
         let is_guard =
             self.hook.moment == Moment::BeforeTool && self.hook.refusals().next().is_some();
         if self.runs.is_empty() {
-            return Some(unverified(self.hook, "there is no sample for the tools that it matches"));
+            return Some(unverified(self.hook, "it could not be started"));
         }
         (is_guard && self.refused() == 0)
             .then(|| unverified(self.hook, "no sample reached its refusing branch"))

@@ -196,6 +196,6 @@ fn follow(tracer: &mut Tracer<'_>, name: &str, kind: Kind, source: &str, argumen
                 tracer.gap(format!("line {line} of {shown} could not be understood"));
             }
         }
-        (Kind::Other, _) => tracer.gap(format!("{shown} is not shell, Python or JavaScript")),
+        (Kind::Other, _) => tracer.gap("only shell, Python and JavaScript are understood".into()),
     }
 }

@@ -24,6 +24,8 @@ pub enum Value {
     Number(i64),
     Text(String),
     Object(Object),
+    /// A list in JSON text.
+    List,
     /// One of two, depending on a condition.
     Either(Box<Either>),
     /// A name that the script did not define, such as `sys.stdin`.

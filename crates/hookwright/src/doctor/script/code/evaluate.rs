@@ -3,6 +3,7 @@
 use super::Language;
 use super::follow::Program;
 use super::tree::Expr;
+use crate::doctor::among;
 use crate::doctor::script::reader::Reader;
 use crate::doctor::script::trace::{Act, Stumble};
 use crate::doctor::script::value::{Condition, Object, Value};
@@ -137,7 +138,11 @@ impl Program<'_, '_> {
     pub fn bind(&mut self, pattern: &Expr, value: Value) {
         match pattern {
             Expr::Name(name) => drop(self.tracer.variables.insert(name.clone(), value)),
-            Expr::Assign(pattern, _) | Expr::Spread(pattern) => self.bind(pattern, value),
+            Expr::Assign(pattern, default) if value == Value::Nothing => {
+let default = self.value(default);
+self.bind(pattern, default);
+}
+Expr::Assign(pattern, _) | Expr::Spread(pattern) => self.bind(pattern, value),
             Expr::List(patterns) => {
                 for (at, pattern) in patterns.iter().enumerate() {
                     let whole =
@@ -149,7 +154,8 @@ impl Program<'_, '_> {
             Expr::Object(entries) => {
                 for (key, pattern) in entries {
                     let key = key.as_ref().map(|key| self.key(key)).unwrap_or_default();
-                    let member = self.member(&value, &key);
+                    let is_absent = matches!((&value, key.known()), (Value::Object(it), Some(key)) if !it.open && it.get(key).is_none());
+let member = if is_absent { Value::Nothing } else { self.member(&value, &key) };
                     self.bind(pattern, member);
                 }
             }
@@ -158,7 +164,8 @@ impl Program<'_, '_> {
                     self.tracer
                         .record(Act::Exit(value.spelt().parse().ok(), self.tracer.exit_fate));
                 }
-                (Value::Object(mut object), key) => {
+(Value::Outside(name), key) if among("sys console", &name) && among("stdout log", &key.spelt()) => self.lose_output(),
+(Value::Object(mut object), key) => {
                     object.insert(&key, value);
                     self.change(owner, object.identity, Value::Object(object).bounded());
                 }

@@ -22,7 +22,7 @@ impl Parser {
     pub fn sequence(&mut self) -> Option<Expr> {
         self.nested(|parser| {
             let mut items = vec![parser.expression()?];
-            while parser.eat(",") && parser.peek() != Some(&Token::Newline) {
+            while parser.eat(",") && parser.peek() != Some(&Token::Newline) && !parser.sees("=") {
                 items.push(parser.expression()?);
             }
             let mut left = if items.len() == 1 { items.remove(0) } else { Expr::List(items) };
@@ -84,6 +84,8 @@ impl Parser {
         while let Some(operator) = operators.split(' ').find(|it| self.sees(it)) {
             self.take();
             self.deepen()?;
+            // `>>` comes as two tokens, because it also closes two type parameters.
+            while operator == ">" && self.eat(">") {}
             let negated = match operator {
                 "not" => self.eat("in"),
                 "is" => self.eat("not"),
@@ -110,6 +112,7 @@ impl Parser {
             "!" => Expr::Not,
             "..." if self.is(JavaScript) => Expr::Spread,
             "*" | "**" => Expr::Spread,
+            "yield" if self.is(Python) => return self.skip_to(&[")", ";"]).map(|()| Expr::UNKNOWN),
             "await" | "yield" | "@" => |operand| *operand,
             "new" | "void" if self.is(JavaScript) => |operand| *operand,
             "delete" if self.is(JavaScript) => |operand| operand.assign(Expr::NOTHING),

@@ -91,6 +91,11 @@ impl Program<'_, '_> {
         self.tracer.exit(&code);
     }
 
+    pub fn lose_output(&mut self) {
+        self.tracer.gap("it redirects its own output".into());
+        self.tracer.streams.output = Sink::File;
+    }
+
     fn sink(&self, stream: Option<&Value>) -> Sink {
         match stream {
             None => self.tracer.streams.output,
@@ -155,7 +160,11 @@ impl Program<'_, '_> {
                 named.for_each(|(name, value)| object.set(name, value.clone()));
                 Value::Object(object)
             }
-            ("", "require") => self.require(first.known()?),
+("contextlib", "redirect_stdout") => {
+self.lose_output();
+Value::Unknown
+}
+("", "require") => self.require(first.known()?),
             ("os", "getenv") | ("os.environ" | "Deno.env", "get") => self.variable(first.known()?),
             ("", "open") => {
                 let writes =

@@ -41,6 +41,7 @@ fn constant(expr: &Expr) -> Value {
     match expr {
         Expr::Literal(Value::Text(text)) if text.chars().eq([HOLE]) => Value::Unknown,
         Expr::Literal(value) => value.clone(),
+        Expr::List(_) => Value::List,
         Expr::Object(entries) => {
             let mut object = Object::default();
             for (key, value) in entries {

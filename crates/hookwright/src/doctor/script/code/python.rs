@@ -74,7 +74,7 @@ impl Parser {
             }
             "break" | "continue" => Form::Skip,
             "del" => Form::Expr(self.sequence()?.assign(Expr::NOTHING)),
-            "assert" => Form::Expr(self.sequence()?),
+            "assert" => self.python_assert()?,
             "pass" | "global" | "nonlocal" | "@" => {
                 self.skip_to(&[";"])?;
                 Form::Block(Vec::new())
@@ -88,7 +88,7 @@ impl Parser {
 
     fn python_assignment(&mut self) -> Option<Expr> {
         let first = self.sequence()?;
-        if self.eat(":") {
+        if self.eat(":") || self.sees("=") {
             self.skip_to(&["="])?;
             return Some(first.assign(if self.eat("=") {
                 self.sequence()?
@@ -110,6 +110,15 @@ impl Parser {
         let single =
             |mut list: Vec<Expr>| if list.len() == 1 { list.remove(0) } else { Expr::List(list) };
         Some(single(targets).assign(single(values)))
+    }
+
+    fn python_assert(&mut self) -> Option<Form> {
+        let (line, test) = (self.line(), self.expression()?);
+        if !self.eat(",") {
+            return Some(Form::Expr(test));
+        }
+        let error = Expr::Call(Expr::UNKNOWN.into(), vec![self.expression()?]);
+        Some(Form::If(test, Vec::new(), vec![Statement { line, form: Form::Throw(error) }]))
     }
 
     fn rest_of_line(&mut self) -> Option<Expr> {

@@ -132,7 +132,9 @@ impl Shell<'_, '_> {
             self.bashism("source");
         }
         let at = self.tracer.at.clone();
-        let path = locate::locate(self.tracer, file, Some(spelling));
+        // A bare name is looked for on the PATH too.
+        let is_bare = file.value.known().is_some_and(|name| !name.contains('/'));
+        let path = if is_bare { None } else { locate::locate(self.tracer, file, Some(spelling)) };
         let text = path.and_then(|path| locate::read(self.tracer, &path));
         let script = text.map(|text| Script::new(&text, self.tracer));
         self.tracer.at = at;
