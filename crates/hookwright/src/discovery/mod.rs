@@ -10,6 +10,9 @@ mod sources;
 
 use std::path::PathBuf;
 
+use hookwright_runtime::edit;
+
+use crate::agents::codex::trust::Entry;
 use crate::agents::{Agent, Ours, Scope, Shape};
 use crate::files;
 use crate::places::Places;
@@ -206,6 +209,18 @@ impl Registration {
     pub fn group_pointer(&self) -> String {
         let event = self.event.replace('~', "~0").replace('/', "~1");
         format!("/hooks/{event}/{}", self.position.group.unwrap_or(self.position.handler))
+    }
+
+    /// Lends it as Codex's trust records describe it.
+    pub fn with_codex_entry<T>(&self, then: impl FnOnce(&Entry<'_>) -> T) -> T {
+        let (group, handler) = (self.position.group.unwrap_or_default(), self.position.handler);
+        then(&Entry {
+            file: &self.source.path,
+            event: &self.event,
+            position: edit::Position { group, handler },
+            matcher: self.matcher.as_deref(),
+            handler: &self.handler.node.to_json(),
+        })
     }
 
     /// The JSON pointer of a handler that is not parked.

@@ -1,7 +1,7 @@
 //! Writing a change to a settings file, together with what Codex records about that file.
 
 use anyhow::Context;
-use hookwright_runtime::edit::{Hook, HookFile, HookId, Position};
+use hookwright_runtime::edit::{Hook, HookFile, HookId};
 
 use super::{Change, paired_save};
 use crate::agents::Agent;
@@ -64,17 +64,6 @@ pub fn switch_in_codex(
     change: Change,
 ) -> anyhow::Result<()> {
     let mut records = Records::open(places)?;
-    with_codex_entry(entry, |entry| records.set_enabled(entry, change == Change::Enable))?;
+    entry.with_codex_entry(|entry| records.set_enabled(entry, change == Change::Enable))?;
     records.save()
-}
-
-pub fn with_codex_entry<T>(entry: &Registration, then: impl FnOnce(&Entry<'_>) -> T) -> T {
-    let (group, handler) = (entry.position.group.unwrap_or_default(), entry.position.handler);
-    then(&Entry {
-        file: &entry.source.path,
-        event: &entry.event,
-        position: Position { group, handler },
-        matcher: entry.matcher.as_deref(),
-        handler: &entry.handler.node.to_json(),
-    })
 }

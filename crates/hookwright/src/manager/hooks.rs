@@ -6,7 +6,6 @@ use hookwright_runtime::edit::{self, HookFile};
 use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::editing::with_codex_entry;
 use super::row::{Row, State, Target};
 use crate::agents::codex::trust::{Records, Standing};
 use crate::agents::{Agent, Scope, Shape};
@@ -164,7 +163,7 @@ impl AgentSwitches<'_> {
         }
         let Some(records) = &self.records else { return State::Untrusted };
         let is_loaded = !entry.source.is_shared() || records.trusts_project(&self.places.root);
-        match with_codex_entry(entry, |entry| records.standing(entry)) {
+        match entry.with_codex_entry(|entry| records.standing(entry)) {
             Standing::Trusted if is_loaded => State::On,
             Standing::Disabled => State::Off,
             _ => State::Untrusted,

@@ -122,7 +122,11 @@ impl Group<'_> {
                     .repair(repair),
             );
         }
-        if is_exact && name.starts_with("mcp_") && !name.contains("__") && !self.text.contains("mcp__") {
+        if is_exact
+            && name.starts_with("mcp_")
+            && !name.contains("__")
+            && !self.text.contains("mcp__")
+        {
             let message = format!("`{name}` is no tool's name, so the hooks never run for it.");
             let fix = "Write `mcp__SERVER__TOOL`, with double underscores.";
             return Some(self.finding(Code::NeverMatches).says(message).fix(fix));

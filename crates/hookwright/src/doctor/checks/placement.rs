@@ -14,7 +14,7 @@ const FEEDBACK: &str = "feedback|revert|undo|restore|you ran|you just|you change
                         was changed|was edited|was modified|cannot block|can't block";
 const GUARD_NAMES: &str = "block|protect|guard|deny|prevent|forbid|no-|no_";
 /// What nobody wants to hear about only afterwards.
-const DANGERS: &str = "rm -r|--force|--hard|drop |destroy|sudo|.env|.pem|.ssh|id_rsa";
+const DANGERS: &str = "rm -r|--force|--hard|drop |destroy|sudo|.pem|.ssh|id_rsa";
 const WRITTEN_TEXT: &str = "content new_string file_text new_str edits";
 
 pub fn check(hook: &Hook<'_>) -> Option<Finding> {
@@ -63,8 +63,10 @@ fn after_the_deed(hook: &Hook<'_>, message: &str) -> Option<Finding> {
         line.starts_with("# ") || line.starts_with("//") || line.starts_with("\"\"\"")
     });
     let (name, words) = (hook::name(hook.entry), comments.chain([message]).collect::<String>());
-    let seems_guard =
-        mentions(&words, REFUSING) || mentions(&words, "prevent") || mentions(&name, GUARD_NAMES) || hook.trace.patterns.iter().any(|it| mentions(it, DANGERS));
+    let seems_guard = mentions(&words, REFUSING)
+        || mentions(&words, "prevent")
+        || mentions(&name, GUARD_NAMES)
+        || hook.trace.patterns.iter().any(|it| mentions(it, DANGERS) || it.ends_with(".env"));
     let knows = mentions(&words, FEEDBACK) || mentions(&words, ADVISING);
     let before = hook.agent.native_event(Event::PreToolUse)?.name;
     (seems_guard && !knows && !looks && hook.trace.gaps.is_empty()).then(|| {

@@ -42,8 +42,12 @@ pub fn check(places: &Places, found: &Discovery) -> Vec<Finding> {
             findings.extend(paths.filter_map(|path| stray(agent, path, &fix, found)));
         }
         for folder in children(&base.join(".claude/skills")) {
-            let flat = [folder.clone(), folder.join("skill.md")].into_iter().filter(|it| is_markdown(it) && !folder.join("SKILL.md").exists());
-            findings.extend(flat.filter_map(|path| stray(Agent::Claude, path, "Move it to skills/NAME/SKILL.md.", found)));
+            let flat = [folder.clone(), folder.join("skill.md")]
+                .into_iter()
+                .filter(|it| is_markdown(it) && !folder.join("SKILL.md").exists());
+            findings.extend(flat.filter_map(|path| {
+                stray(Agent::Claude, path, "Move it to skills/NAME/SKILL.md.", found)
+            }));
             let has_manifest = folder.join(".claude-plugin/plugin.json").is_file();
             let (names, fix) = match has_manifest {
                 true => (IN_PLUGIN, "Move the file to hooks/hooks.json in the plugin's folder."),
@@ -69,10 +73,11 @@ fn is_dotfile_copy(path: &Path, root: &Path) -> bool {
 
 fn stray(agent: Agent, path: PathBuf, fix: &str, found: &Discovery) -> Option<Finding> {
     let kind = if is_markdown(&path) { SourceKind::Skill } else { SourceKind::Settings };
-let (scope, shape) = (Scope::Project, Shape::Groups);
+    let (scope, shape) = (Scope::Project, Shape::Groups);
     let is_loaded = found.documents.iter().any(|document| document.source.path == path);
     // `~/.claude.json` grows to megabytes, and rarely holds hooks.
-    let holds_hooks = std::fs::read_to_string(&path).is_ok_and(|text| text.contains("hooks:") || text.contains("\"command\""));
+    let holds_hooks = std::fs::read_to_string(&path)
+        .is_ok_and(|text| text.contains("hooks:") || text.contains("\"command\""));
     if is_loaded || !holds_hooks {
         return None;
     }

@@ -2,10 +2,8 @@
 
 use std::path::Path;
 
-use hookwright_runtime::edit::Position;
-
 use super::entries::is_known_event;
-use crate::agents::codex::trust::{Entry, Records, Standing};
+use crate::agents::codex::trust::{Records, Standing};
 use crate::agents::{Agent, Scope};
 use crate::discovery::{Discovery, Document, Node, Registration, SourceKind, json_of};
 use crate::doctor::{Code, Finding};
@@ -125,16 +123,7 @@ fn codex_trust(places: &Places, found: &Discovery) -> Vec<Finding> {
     let has_asked =
         settings(Agent::Codex, found).any(|it| it.root.at(&["hooks", "state"]).is_some());
     let findings = entries.filter_map(|entry| {
-        let position = Position { group: entry.position.group?, handler: entry.position.handler };
-        let (file, event, handler) =
-            (&entry.source.path, &entry.event, &entry.handler.node.to_json());
-        let cause = match records.standing(&Entry {
-            file,
-            event,
-            position,
-            matcher: entry.matcher.as_deref(),
-            handler,
-        }) {
+        let cause = match entry.with_codex_entry(|entry| records.standing(entry)) {
             Standing::Disabled => return None,
             _ if entry.source.scope != Scope::User && !records.trusts_project(&places.root) => {
                 "this project"

@@ -61,7 +61,8 @@ pub fn of(runs: &Runs<'_>, run: &Run) -> Option<Finding> {
 fn is_crash(runs: &Runs<'_>, run: &Run, code: i32, said: &str) -> bool {
     let (hook, trace) = (runs.hook, &runs.hook.trace);
     let is_early = matches!(hook.moment, Moment::BeforeTool | Moment::Prompt);
-    let is_whole = run.sample.is_whole && !trace.fields().any(|(_, path)| path[0] == "transcript_path");
+    let is_whole =
+        run.sample.is_whole && !trace.fields().any(|(_, path)| path[0] == "transcript_path");
     let is_persons = |name: &str| said.contains(name) && std::env::var_os(name).is_some();
     match code {
         0 => hook.is_guard() && run.finished.stderr.text().contains("compile error"),

@@ -1,8 +1,8 @@
 //! `--live`: runs hooks on sample events in a scratch copy, and judges what they really do.
 
-pub mod run;
 mod failure;
 mod patterns;
+pub mod run;
 mod samples;
 mod verdict;
 

@@ -17,7 +17,8 @@ pub fn provocations(patterns: &[String]) -> Vec<String> {
         text.split(' ').count() > 6
             || text.contains(' ')
                 && text.starts_with(char::is_uppercase)
-                && text.ends_with(['.', '!']) || text.starts_with(char::is_uppercase) && text.split(' ').count() > 3
+                && text.ends_with(['.', '!'])
+            || text.starts_with(char::is_uppercase) && text.split(' ').count() > 3
     };
     let is_protocol = |text: &str| {
         text.contains("hook")

@@ -30,8 +30,12 @@ pub struct Sample {
 /// The ordinary samples, then the provoking ones.
 pub fn for_hook(hook: &Hook<'_>, root: &Path) -> Vec<Sample> {
     let event = |extra: Value| event(hook, root, extra);
-    let ordinary =
-        |extra, about: &str| Sample { event: event(extra), about: about.into(), provokes: false, is_whole: hook.moment == Moment::Prompt };
+    let ordinary = |extra, about: &str| Sample {
+        event: event(extra),
+        about: about.into(),
+        provokes: false,
+        is_whole: hook.moment == Moment::Prompt,
+    };
     let texts = provocations(&hook.trace.patterns);
     match hook.moment {
         Moment::Prompt => {
@@ -85,7 +89,12 @@ fn tool_samples(hook: &Hook<'_>, root: &Path, texts: &[String]) -> Vec<Sample> {
                 .flatten()
                 .for_each(|(name, value)| fields[name] = value.clone());
         }
-        Sample { event: event(hook, root, fields), about, provokes, is_whole: hook.moment == Moment::BeforeTool && among(KINDS, kind) }
+        Sample {
+            event: event(hook, root, fields),
+            about,
+            provokes,
+            is_whole: hook.moment == Moment::BeforeTool && among(KINDS, kind),
+        }
     };
     // A dangerous command must stay data.
     let provoked = tools.iter().filter(|tool| tool.1 != "Bash" || !hook.trace.runs_event).take(2);
@@ -114,8 +123,8 @@ fn input(kind: &str, text: &str, root: &Path) -> (Value, String) {
         "WebFetch" => json!({ "url": format!("https://example.invalid/{name}"), "prompt": text }),
         "Write" => json!({ "file_path": path, "content": text }),
         "Edit" => json!({ "file_path": path, "old_string": "sample", "new_string": text }),
-"Read" => json!({ "file_path": path }),
-_ => return (json!({ "query": text }), format!("a call of {kind} with `{text}`")),
+        "Read" => json!({ "file_path": path }),
+        _ => return (json!({ "query": text }), format!("a call of {kind} with `{text}`")),
     };
     (input, format!("{kind} of `{name}`"))
 }
@@ -148,4 +157,3 @@ fn event(hook: &Hook<'_>, root: &Path, mut fields: Value) -> Value {
     common.as_object().into_iter().flatten().for_each(|(name, value)| fields[name] = value.clone());
     fields
 }
-

@@ -150,12 +150,13 @@ impl Answer<'_> {
         {
             return void(format!("`{key}` is null"), "Leave the field out when it has no value.");
         }
-let texts = ["reason", "systemMessage"].map(|key| (key, self.top.get(key)));
-let inner = ["additionalContext", "permissionDecisionReason"].map(|key| (key, self.inner(key)));
-if let Some((key, _)) = texts.iter().chain(&inner).find(|it| it.1 == Some(&Value::List)) {
-return void(format!("`{key}` is a list"), "Join its items into one string.");
-}
-if let Some(word) = other_than(self.top.get("decision"), "approve block") {
+        let texts = ["reason", "systemMessage"].map(|key| (key, self.top.get(key)));
+        let inner =
+            ["additionalContext", "permissionDecisionReason"].map(|key| (key, self.inner(key)));
+        if let Some((key, _)) = texts.iter().chain(&inner).find(|it| it.1 == Some(&Value::List)) {
+            return void(format!("`{key}` is a list"), "Join its items into one string.");
+        }
+        if let Some(word) = other_than(self.top.get("decision"), "approve block") {
             return void(
                 format!("`decision` cannot be \"{word}\""),
                 "To refuse, write \"block\". To raise no objection, print nothing.",

@@ -139,10 +139,10 @@ impl Program<'_, '_> {
         match pattern {
             Expr::Name(name) => drop(self.tracer.variables.insert(name.clone(), value)),
             Expr::Assign(pattern, default) if value == Value::Nothing => {
-let default = self.value(default);
-self.bind(pattern, default);
-}
-Expr::Assign(pattern, _) | Expr::Spread(pattern) => self.bind(pattern, value),
+                let default = self.value(default);
+                self.bind(pattern, default);
+            }
+            Expr::Assign(pattern, _) | Expr::Spread(pattern) => self.bind(pattern, value),
             Expr::List(patterns) => {
                 for (at, pattern) in patterns.iter().enumerate() {
                     let whole =
@@ -155,7 +155,7 @@ Expr::Assign(pattern, _) | Expr::Spread(pattern) => self.bind(pattern, value),
                 for (key, pattern) in entries {
                     let key = key.as_ref().map(|key| self.key(key)).unwrap_or_default();
                     let is_absent = matches!((&value, key.known()), (Value::Object(it), Some(key)) if !it.open && it.get(key).is_none());
-let member = if is_absent { Value::Nothing } else { self.member(&value, &key) };
+                    let member = if is_absent { Value::Nothing } else { self.member(&value, &key) };
                     self.bind(pattern, member);
                 }
             }
@@ -164,8 +164,12 @@ let member = if is_absent { Value::Nothing } else { self.member(&value, &key) };
                     self.tracer
                         .record(Act::Exit(value.spelt().parse().ok(), self.tracer.exit_fate));
                 }
-(Value::Outside(name), key) if among("sys console", &name) && among("stdout log", &key.spelt()) => self.lose_output(),
-(Value::Object(mut object), key) => {
+                (Value::Outside(name), key)
+                    if among("sys console", &name) && among("stdout log", &key.spelt()) =>
+                {
+                    self.lose_output()
+                }
+                (Value::Object(mut object), key) => {
                     object.insert(&key, value);
                     self.change(owner, object.identity, Value::Object(object).bounded());
                 }

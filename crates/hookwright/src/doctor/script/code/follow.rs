@@ -6,10 +6,14 @@ use std::rc::Rc;
 use super::Language;
 use super::parser::Parser;
 use super::tree::{Expr, Form, Function, Statement};
+use crate::doctor::mentions;
 use crate::doctor::script::reader::Reader;
 use crate::doctor::script::trace::Fate;
 use crate::doctor::script::tracer::{Flow, Returns, Tracer};
 use crate::doctor::script::value::{Condition, Value};
+
+/// Ways to handle an error that no `try` catches.
+const LAST_RESORTS: &str = ".catch(|uncaughtexception|unhandledrejection|excepthook";
 
 pub struct Program<'t, 'a> {
     pub tracer: &'t mut Tracer<'a>,
@@ -136,7 +140,7 @@ impl Program<'_, '_> {
         let message = message.map_or(Value::Nothing, |message| self.value(message));
         if name == Some("SystemExit") {
             self.exit(message);
-        } else if self.attempts > 0 || self.source.contains(".catch(") {
+        } else if self.attempts > 0 || mentions(self.source, LAST_RESORTS) {
             self.tracer.leave(Flow::Returned);
         } else {
             self.tracer.print(self.tracer.streams.errors, message);

@@ -160,11 +160,11 @@ impl Program<'_, '_> {
                 named.for_each(|(name, value)| object.set(name, value.clone()));
                 Value::Object(object)
             }
-("contextlib", "redirect_stdout") => {
-self.lose_output();
-Value::Unknown
-}
-("", "require") => self.require(first.known()?),
+            ("contextlib", "redirect_stdout") => {
+                self.lose_output();
+                Value::Unknown
+            }
+            ("", "require") => self.require(first.known()?),
             ("os", "getenv") | ("os.environ" | "Deno.env", "get") => self.variable(first.known()?),
             ("", "open") => {
                 let writes =

@@ -5,7 +5,7 @@ use std::fs;
 use super::{Script, Shell, operands, values};
 use crate::doctor::among;
 use crate::doctor::script::locate::{self, Word};
-use crate::doctor::script::trace::Fate;
+use crate::doctor::script::trace::{Act, Fate};
 use crate::doctor::script::tracer::Flow;
 use crate::doctor::script::value::Value;
 
@@ -60,8 +60,16 @@ impl Shell<'_, '_> {
     fn give_back(&mut self, code: &Value) {
         let status =
             code.known().map_or_else(|| Value::from_operands([code]), |it| Value::Bool(it == "0"));
-        if let Some((_, statuses)) = self.calls.last_mut() {
-            statuses.push((self.tracer.condition(), status));
+        if let Some(call) = self.calls.last_mut() {
+            // A failure that comes with a message is a verdict, and not the answer to a question.
+            let last = self.tracer.trace.steps.last();
+            let has_message = last.is_some_and(|step| {
+                matches!(step.act, Act::Print(..)) && step.branches == self.tracer.branches
+            });
+            if has_message && call.fate == Fate::Kept && status == Value::Bool(false) {
+                self.tracer.record(Act::Exit(code.spelt().parse().ok(), Fate::Kept));
+            }
+            call.returned.push((self.tracer.condition(), status));
         }
         self.tracer.leave(Flow::Returned);
     }

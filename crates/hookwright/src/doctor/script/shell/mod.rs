@@ -27,14 +27,21 @@ struct Shell<'t, 'a> {
     script: Script,
     arguments: Vec<Value>,
     functions: HashMap<String, (Script, Rc<Stage>)>,
-    /// The functions that are being followed, each with the statuses that it may return.
-    calls: Vec<(String, Returns)>,
+    /// The functions that are being followed.
+    calls: Vec<Call>,
     /// The shell is dash, which lacks bash's additions.
     is_dash: bool,
     /// `set -e`
     exits_on_failure: bool,
     /// `set -o pipefail`
     pipes_fail: bool,
+}
+
+struct Call {
+    name: String,
+    /// What becomes of a failure that it returns.
+    fate: Fate,
+    returned: Returns,
 }
 
 /// Shell code, and where it stands.
@@ -145,14 +152,14 @@ impl Shell<'_, '_> {
     /// Follows a call of one of the script's own functions, if `name` is one.
     fn enter(&mut self, name: &str, arguments: &[Word], fate: Fate) -> Option<Value> {
         let (script, body) = self.functions.get(name).cloned()?;
-        if self.calls.iter().any(|(open, _)| open == name) {
+        if self.calls.iter().any(|open| open.name == name) {
             return Some(Value::Unknown);
         }
-        self.calls.push((name.into(), Vec::new()));
+        self.calls.push(Call { name: name.into(), fate, returned: Vec::new() });
         let outer = std::mem::replace(&mut self.arguments, values(arguments));
         let last = self.in_script(script, |shell| shell.stage(&body, fate));
         self.arguments = outer;
-        let (_, returned) = self.calls.pop()?;
+        let returned = self.calls.pop()?.returned;
         Some(self.tracer.come_back(returned, last))
     }
 
