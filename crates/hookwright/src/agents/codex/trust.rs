@@ -61,13 +61,7 @@ impl Records {
 
     /// `None` for a handler outside any group, which Codex does not load.
     pub fn standing_of(&self, found: &Registration) -> Option<Standing> {
-        Some(self.standing(&Entry {
-            file: &found.source.path,
-            event: &found.event,
-            position: Position { group: found.position.group?, handler: found.position.handler },
-            matcher: found.matcher.as_deref(),
-            handler: &found.handler.node.to_json(),
-        }))
+        found.position.group.map(|_| found.with_codex_entry(|entry| self.standing(entry)))
     }
 
     fn recorded_hash(&self, entry: &Entry<'_>) -> Option<&str> {

@@ -114,8 +114,10 @@ impl Exit<'_> {
         };
         (is_lost && hook.moment.is_gate() && !self.has_json_refusal()).then(|| {
             hook.finding_at(Code::ExitSwallowed, at)
-                .says(format!("The guard exits with 2, but a pipe, a later command, `||` or a bare `except` replaces that status, so {}.", hook.moment.unblocked()))
-                .fix("Let the guard's status be the hook's: run it last and outside any pipe, and in Python catch only `Exception`.")
+                .says(format!("The guard exits with 2, but a pipe, a later command, `||` or a bare \
+                     `except` replaces that status, so {}.", hook.moment.unblocked()))
+                .fix("Let the guard's status be the hook's: run it last and outside any pipe, \
+                     and in Python catch only `Exception`.")
         })
     }
 

@@ -66,7 +66,8 @@ pub fn blanket_allow(hook: &Hook<'_>, at: &Spot) -> Option<Finding> {
         .find(|name| among("Bash bash Write Edit create edit apply_patch", name))?;
     (is_deciding && hook.entry.handler.text("if").is_none()).then(|| {
         hook.finding_at(Code::BlanketAllow, at)
-            .says(format!("This approves every {tool} call that it has no rule against, so the person is no longer asked about any of them."))
+            .says(format!("This approves every {tool} call that it has no rule against, \
+                 so the person is no longer asked about any of them."))
             .fix("Print nothing when there is no objection. Answer \"allow\" only for calls known to be safe.")
             .warning()
     })
@@ -95,7 +96,8 @@ fn endless_stop<'h>(hook: &'h Hook<'_>) -> Option<&'h Step> {
 
 pub fn stop_loop(hook: &Hook<'_>, at: &Spot) -> Finding {
     hook.finding_at(Code::StopLoop, at)
-        .says("This holds the turn without looking at `stop_hook_active`. While its condition lasts, the agent is sent back again and again.")
+        .says("This holds the turn without looking at `stop_hook_active`. \
+             While its condition lasts, the agent is sent back again and again.")
         .fix("Exit with 0 at once when the event's `stop_hook_active` is true.")
         .warning()
 }
@@ -108,7 +110,7 @@ pub fn timeout_unit(entry: &Registration) -> Option<Finding> {
         TimeUnit::Milliseconds if timeout < FEWEST_MILLISECONDS => {
             let meant = (timeout * 1000.0) as u64;
             let pointer = format!("{}/{}", entry.pointer(), field.key);
-            let finding = finding.says(format!("{} counts milliseconds, so it kills the hook after {timeout} ms and carries on without it.", source.reader()));
+            let finding = finding.says(format!("{} counts milliseconds, so it kills the hook after {timeout} ms and carries on.", source.reader()));
             Some(
                 finding
                     .fix(format!("Write {meant}."))

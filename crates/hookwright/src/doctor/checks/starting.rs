@@ -96,7 +96,8 @@ Stumble::Relative { word, path } => self.relative(word, path),
                 }),
             Stumble::Bashism(what) => self
                 .at(Code::ShellSyntax)
-                .says(format!("This uses bash's `{what}`, but runs under /bin/sh, which is dash here. The hook fails at this point."))
+                .says(format!("This uses bash's `{what}`, but runs under /bin/sh, which is dash here. \
+                     The hook fails at this point."))
                 .fix(match self.step.at.file {
                     Some(_) => "Start the script with bash: `#!/usr/bin/env bash`, and no `sh` in the command.",
                     None => "Move the code to a bash script, or wrap it in `bash -c`.",

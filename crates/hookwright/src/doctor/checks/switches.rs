@@ -107,7 +107,8 @@ fn copilot_trust(places: &Places, found: &Discovery) -> Option<Finding> {
         config.iter().flat_map(|it| ["trustedFolders", "trusted_folders"].map(|key| it.get(key)));
     let mut folders = lists.flatten().flat_map(Node::items).filter_map(Node::text);
     let is_trusted = folders.any(|folder| places.root.starts_with(Path::new(folder)));
-    let message = "Copilot CLI has not been told to trust this folder, so `copilot -p` skips the project's hooks without a word.";
+    let message = "Copilot CLI has not been told to trust this folder, \
+                   so `copilot -p` skips the project's hooks without a word.";
     let finding =
         untrusted(entry, message, "Start `copilot` here once, and trust the folder for good.");
     (!is_trusted).then(|| if config.is_some() { finding } else { finding.note() })
@@ -123,7 +124,7 @@ fn codex_trust(places: &Places, found: &Discovery) -> Vec<Finding> {
     let has_asked =
         settings(Agent::Codex, found).any(|it| it.root.at(&["hooks", "state"]).is_some());
     let findings = entries.filter_map(|entry| {
-        let cause = match entry.with_codex_entry(|entry| records.standing(entry)) {
+        let cause = match records.standing_of(entry)? {
             Standing::Disabled => return None,
             _ if entry.source.scope != Scope::User && !records.trusts_project(&places.root) => {
                 "this project"

@@ -17,6 +17,8 @@ const BUGS: &str = "nameerror|syntaxerror|indentationerror|unboundlocalerror|re.
     bad substitution|illegal option|err_require_esm";
 /// Errors that a sample may cause, unless it is known to be complete.
 const DATA_BUGS: &str = "keyerror|typeerror|attributeerror|indexerror|jsondecodeerror|jq: error";
+/// Errors that may only show that a text built from patterns makes no sense.
+const NONSENSE: &str = "indexerror|jsondecodeerror|jq: error|nonetype|of null";
 const MISSING_MODULE: &str = "modulenotfounderror|cannot find module|cannot find package";
 const WANTS: &str = "not found|no such file|traceback";
 
@@ -69,6 +71,7 @@ fn is_crash(runs: &Runs<'_>, run: &Run, code: i32, said: &str) -> bool {
         // A linter's report may well speak of a syntax error.
         2 if run.sample.provokes || !is_early => false,
         _ if trace.has(|act| matches!(act, Act::ReadUnset(name) if is_persons(name))) => false,
+        _ if run.sample.provokes && mentions(said, NONSENSE) => false,
         _ if mentions(said, BUGS) || is_whole && mentions(said, DATA_BUGS) => true,
         _ => hook.is_guard() && !run.sample.provokes && lacks_own_file(runs, said),
     }

@@ -23,7 +23,7 @@ pub struct Sample {
     pub about: String,
     /// It is built from the script's own patterns, to reach its refusing branch.
     pub provokes: bool,
-    /// It has every field that a real event has, so a script that misses one is at fault.
+    /// The agent could send just this, so a script that trips over it is at fault.
     pub is_whole: bool,
 }
 
@@ -41,7 +41,8 @@ pub fn for_hook(hook: &Hook<'_>, root: &Path) -> Vec<Sample> {
         Moment::Prompt => {
             let prompt =
                 |text: &str| ordinary(json!({ "prompt": text }), &format!("the prompt `{text}`"));
-            let provoking = texts.iter().map(|text| Sample { provokes: true, ..prompt(text) });
+            let texts = texts.iter().filter(|_| !hook.trace.runs_event).take(MAX_PROVOKING);
+let provoking = texts.map(|text| Sample { provokes: true, ..prompt(text) });
             [prompt("Explain this project.")].into_iter().chain(provoking).collect()
         }
         Moment::Stop => [false, true, true, true, true]
@@ -53,9 +54,11 @@ pub fn for_hook(hook: &Hook<'_>, root: &Path) -> Vec<Sample> {
             })
             .into(),
         Moment::Other => {
-            let fields = json!({ "source": "startup", "reason": "other", "trigger": "manual", "message": "Sample.",
-                "notification_type": "idle_prompt", "agent_id": "sample", "agent_type": "general-purpose",
-                "custom_instructions": "", "compact_summary": "Sample.", "title": "Sample" });
+            let fields = json!({
+                "source": "startup", "reason": "other", "trigger": "manual", "title": "Sample",
+                "message": "Sample.", "notification_type": "idle_prompt", "agent_id": "sample",
+                "agent_type": "general-purpose", "custom_instructions": "", "compact_summary": "",
+            });
             vec![ordinary(fields, &format!("a {} event", hook.entry.event))]
         }
         _ => tool_samples(hook, root, &texts),
@@ -74,7 +77,8 @@ fn tool_samples(hook: &Hook<'_>, root: &Path, texts: &[String]) -> Vec<Sample> {
     }
     let sample = |(tool, kind): &(&str, String), text: &str, provokes| {
         let (input, about) = input(kind, text, root);
-        let mut fields = json!({ hook.spelling.tool: tool, hook.spelling.input: hook.agent.native_input(tool, input.clone()) });
+        let native = hook.agent.native_input(tool, input.clone());
+let mut fields = json!({ hook.spelling.tool: tool, hook.spelling.input: native });
         if hook.moment == Moment::AfterTool {
             fields[hook.spelling.result] = result(hook.agent, kind, &input);
         }
@@ -93,7 +97,7 @@ fn tool_samples(hook: &Hook<'_>, root: &Path, texts: &[String]) -> Vec<Sample> {
             event: event(hook, root, fields),
             about,
             provokes,
-            is_whole: hook.moment == Moment::BeforeTool && among(KINDS, kind),
+            is_whole: hook.moment == Moment::BeforeTool && among(KINDS, kind) && hook.entry.handler.text("if").is_none(),
         }
     };
     // A dangerous command must stay data.
@@ -109,8 +113,10 @@ fn tool_samples(hook: &Hook<'_>, root: &Path, texts: &[String]) -> Vec<Sample> {
 
 /// The input by Claude Code's names, with `text` wherever a guard may look.
 fn input(kind: &str, text: &str, root: &Path) -> (Value, String) {
-    // Formatters write to the file that they are given, so it must lie in the scratch project.
-    let name: Vec<_> = text.split('/').filter(|part| !["", "..", "~"].contains(part)).collect();
+    // Formatters write to the file that they are given, so it must lie in the scratch project,
+    // even for a hook that forgets to quote it.
+    let plain = text.replace(|c: char| !c.is_alphanumeric() && !"/._-".contains(c), "_");
+    let name: Vec<_> = plain.split('/').filter(|part| !["", ".."].contains(part)).collect();
     let name = name.join("/") + if text.ends_with('/') { "/x" } else { "" };
     let path = root.join(&name);
     let input = match kind {

@@ -107,3 +107,14 @@ fn each_hook_has_its_cost_per_call() {
     let trial = &project.hookwright(LIVE).json()["live"][0];
     assert!(trial["ms"].as_f64().unwrap() >= 200.0, "{trial}");
 }
+
+#[test]
+fn a_sample_path_stays_in_the_copy_even_without_quotes() {
+    let code = r#"for word in $(sed 's/.*"file_path":"\([^"]*\)".*/\1/'); do echo "$word"; done
+                  rules='cat /etc/passwd'; more='../../up'"#;
+    let project = witnessed("PostToolUse Write", code);
+    project.hookwright(LIVE);
+    let seen = project.read("~/seen");
+    assert!(seen.contains("passwd"), "{seen}");
+    assert!(seen.lines().all(|path| path.contains("/project/") && !path.contains("..")), "{seen}");
+}

@@ -154,8 +154,10 @@ impl Program<'_, '_> {
             Expr::Object(entries) => {
                 for (key, pattern) in entries {
                     let key = key.as_ref().map(|key| self.key(key)).unwrap_or_default();
-                    let is_absent = matches!((&value, key.known()), (Value::Object(it), Some(key)) if !it.open && it.get(key).is_none());
-                    let member = if is_absent { Value::Nothing } else { self.member(&value, &key) };
+                    let member = match (&value, key.known()) {
+(Value::Object(it), Some(key)) if !it.open && it.get(key).is_none() => Value::Nothing,
+_ => self.member(&value, &key),
+};
                     self.bind(pattern, member);
                 }
             }
