@@ -99,7 +99,7 @@ fn edited(text: String, repair: &Repair) -> anyhow::Result<String> {
         Repair::DropByteOrderMark => Ok(text.trim_start_matches('\u{feff}').into()),
         Repair::DropTrailingCommas => without_trailing_commas(&text),
         Repair::UnixLineEnds if !text.contains('\n') => Ok(text.replace('\r', "\n")),
-Repair::UnixLineEnds => Ok(text.replace("\r\n", "\n")),
+        Repair::UnixLineEnds => Ok(text.replace("\r\n", "\n")),
         Repair::MakeExecutable => Ok(text),
     }
 }

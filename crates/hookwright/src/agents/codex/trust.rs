@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow};
-use hookwright_runtime::edit::{Hook, Position, TextFile};
+use hookwright_runtime::edit::{Hook, TextFile};
 use toml_edit::{DocumentMut, Item, Table, TableLike};
 
 pub use super::entry::{Entry, PARTING_TIMEOUT};

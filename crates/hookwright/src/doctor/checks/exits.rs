@@ -72,7 +72,11 @@ impl Exit<'_> {
             return None;
         }
         let message = step.message(self.earlier);
-        let is_guard = if mentions(&message, ADVISING) {
+        // A guard that knows how to block, failing on something other than the event.
+        let is_mishap = hook.refusals().any(|it| !it.goes_with(step))
+            && !step.stands_in(Condition::is_on_event)
+            && !step.branches.is_empty();
+        let is_guard = if is_mishap || mentions(&message, ADVISING) {
             false
         } else if mentions(&message, REFUSING)
             || mentions(&message, FORBIDDING)
@@ -114,10 +118,15 @@ impl Exit<'_> {
         };
         (is_lost && hook.moment.is_gate() && !self.has_json_refusal()).then(|| {
             hook.finding_at(Code::ExitSwallowed, at)
-                .says(format!("The guard exits with 2, but a pipe, a later command, `||` or a bare \
-                     `except` replaces that status, so {}.", hook.moment.unblocked()))
-                .fix("Let the guard's status be the hook's: run it last and outside any pipe, \
-                     and in Python catch only `Exception`.")
+                .says(format!(
+                    "The guard exits with 2, but a pipe, a later command, `||` or a bare \
+                     `except` replaces that status, so {}.",
+                    hook.moment.unblocked()
+                ))
+                .fix(
+                    "Let the guard's status be the hook's: run it last and outside any pipe, \
+                     and in Python catch only `Exception`.",
+                )
         })
     }
 

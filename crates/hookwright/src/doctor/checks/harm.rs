@@ -96,8 +96,10 @@ fn endless_stop<'h>(hook: &'h Hook<'_>) -> Option<&'h Step> {
 
 pub fn stop_loop(hook: &Hook<'_>, at: &Spot) -> Finding {
     hook.finding_at(Code::StopLoop, at)
-        .says("This holds the turn without looking at `stop_hook_active`. \
-             While its condition lasts, the agent is sent back again and again.")
+        .says(
+            "This holds the turn without looking at `stop_hook_active`. \
+             While its condition lasts, the agent is sent back again and again.",
+        )
         .fix("Exit with 0 at once when the event's `stop_hook_active` is true.")
         .warning()
 }
@@ -110,7 +112,10 @@ pub fn timeout_unit(entry: &Registration) -> Option<Finding> {
         TimeUnit::Milliseconds if timeout < FEWEST_MILLISECONDS => {
             let meant = (timeout * 1000.0) as u64;
             let pointer = format!("{}/{}", entry.pointer(), field.key);
-            let finding = finding.says(format!("{} counts milliseconds, so it kills the hook after {timeout} ms and carries on.", source.reader()));
+            let finding = finding.says(format!(
+                "{} counts milliseconds, so it kills the hook after {timeout} ms and carries on.",
+                source.reader()
+            ));
             Some(
                 finding
                     .fix(format!("Write {meant}."))
@@ -157,13 +162,17 @@ fn runs_beside(first: &Hook<'_>, second: &Hook<'_>) -> bool {
     let (a, b) = (first.entry, second.entry);
     let is_lasting =
         |it: &Registration| matches!(it.source.kind, SourceKind::Settings | SourceKind::Plugin);
-    let is_same = || match a.handler.command() == b.handler.command()
-        && a.handler.args() == b.handler.args()
-        && a.source.plugin_root == b.source.plugin_root
-    {
+    let is_same = || {
+        let commands = [a, b].map(|it| it.handler.command().unwrap_or_default());
+        if commands[0].trim() != commands[1].trim()
+            || a.handler.args() != b.handler.args()
+            || a.source.plugin_root != b.source.plugin_root
+        {
+            return !first.trace.launches.is_empty()
+                && first.trace.launches == second.trace.launches;
+        }
         // These two run identical commands once.
-        true => !matches!(first.agent, Agent::Claude | Agent::Gemini),
-        false => !first.trace.launches.is_empty() && first.trace.launches == second.trace.launches,
+        commands[0] != commands[1] || !matches!(first.agent, Agent::Claude | Agent::Gemini)
     };
     let overlaps = || {
         let tools = second.tools();

@@ -99,8 +99,10 @@ impl Group<'_> {
             "test the rest in the script".into()
         };
         self.finding(Code::MatcherPermissionSyntax)
-            .says(format!("`{text}` is a permission rule, but a matcher sees only the tool's name. \
-                 The hooks never run for {tool}."))
+            .says(format!(
+                "`{text}` is a permission rule, but a matcher sees only the tool's name. \
+                 The hooks never run for {tool}."
+            ))
             .fix(format!("Use \"matcher\": \"{tool}\", and {place}."))
     }
 

@@ -34,9 +34,9 @@ fn detached(hook: &Hook<'_>) -> Option<Finding> {
     let is_async = handler.flag("async") == Some(true) && handler.flag("asyncRewake") != Some(true)
         || hook.is_waibee() && handler.is_detached();
     let announces = hook.trace.has(|act| match act {
-Act::Print(_, Value::Object(answer)) => answer.get("async") == Some(&Value::Bool(true)),
-_ => false,
-});
+        Act::Print(_, Value::Object(answer)) => answer.get("async") == Some(&Value::Bool(true)),
+        _ => false,
+    });
     let fix = if hook.trace.has(|act| *act == Act::Exit(Some(2), Fate::Detached)) {
         "Remove the `&`."
     } else if announces && hook.refusals().next().is_some() {

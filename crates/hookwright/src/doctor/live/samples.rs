@@ -42,7 +42,7 @@ pub fn for_hook(hook: &Hook<'_>, root: &Path) -> Vec<Sample> {
             let prompt =
                 |text: &str| ordinary(json!({ "prompt": text }), &format!("the prompt `{text}`"));
             let texts = texts.iter().filter(|_| !hook.trace.runs_event).take(MAX_PROVOKING);
-let provoking = texts.map(|text| Sample { provokes: true, ..prompt(text) });
+            let provoking = texts.map(|text| Sample { provokes: true, ..prompt(text) });
             [prompt("Explain this project.")].into_iter().chain(provoking).collect()
         }
         Moment::Stop => [false, true, true, true, true]
@@ -78,7 +78,7 @@ fn tool_samples(hook: &Hook<'_>, root: &Path, texts: &[String]) -> Vec<Sample> {
     let sample = |(tool, kind): &(&str, String), text: &str, provokes| {
         let (input, about) = input(kind, text, root);
         let native = hook.agent.native_input(tool, input.clone());
-let mut fields = json!({ hook.spelling.tool: tool, hook.spelling.input: native });
+        let mut fields = json!({ hook.spelling.tool: tool, hook.spelling.input: native });
         if hook.moment == Moment::AfterTool {
             fields[hook.spelling.result] = result(hook.agent, kind, &input);
         }
@@ -97,7 +97,9 @@ let mut fields = json!({ hook.spelling.tool: tool, hook.spelling.input: native }
             event: event(hook, root, fields),
             about,
             provokes,
-            is_whole: hook.moment == Moment::BeforeTool && among(KINDS, kind) && hook.entry.handler.text("if").is_none(),
+            is_whole: hook.moment == Moment::BeforeTool
+                && among(KINDS, kind)
+                && hook.entry.handler.text("if").is_none(),
         }
     };
     // A dangerous command must stay data.

@@ -149,8 +149,9 @@ impl Runs<'_> {
             {
                 let time =
                     format!("{}{:.1} s", if expired { "over " } else { "" }, cost.as_secs_f64());
-                let effect = format!("the agent waits for it on every matching {} event", hook.entry.event);
-Some(finding.says(format!("`{name}` takes {time}, and {effect}.")).warning())
+                let effect =
+                    format!("the agent waits for it on every matching {} event", hook.entry.event);
+                Some(finding.says(format!("`{name}` takes {time}, and {effect}.")).warning())
             }
             _ => expired.then(|| {
                 unverified(hook, &format!("it did not finish within {} s", PATIENCE.as_secs()))

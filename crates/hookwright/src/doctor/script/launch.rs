@@ -192,7 +192,7 @@ fn follow(tracer: &mut Tracer<'_>, name: &str, kind: Kind, source: &str, argumen
         }
         (Kind::Shell, _) => shell::follow(tracer, name, source, &arguments),
         (Kind::Code(language), _) => {
-let source = &source.replace("\r\n", "\n").replace('\r', "\n");
+            let source = &source.replace("\r\n", "\n").replace('\r', "\n");
             if let Err(line) = code::follow(tracer, language, source, &arguments) {
                 tracer.gap(format!("line {line} of {shown} could not be understood"));
             }

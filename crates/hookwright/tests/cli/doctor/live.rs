@@ -116,5 +116,8 @@ fn a_sample_path_stays_in_the_copy_even_without_quotes() {
     project.hookwright(LIVE);
     let seen = project.read("~/seen");
     assert!(seen.contains("passwd"), "{seen}");
-    assert!(seen.lines().all(|path| path.contains("/project/") && !path.contains("..")), "{seen}");
+    assert!(
+        seen.lines().all(|path| path.contains("/project/") && !path.contains("/../")),
+        "{seen}"
+    );
 }

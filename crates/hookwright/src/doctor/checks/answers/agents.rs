@@ -44,6 +44,11 @@ impl Answer<'_> {
             && self.inner("permissionDecisionReason").is_none()
         {
             self.unsupported("rejects a denial without a reason", "Add `permissionDecisionReason`.")
+        } else if self.top.get("decision").is_some_and(|it| it.may_be("block"))
+            && !self.top.open
+            && !has(self.top, "reason")
+        {
+            self.unsupported("rejects a block without a reason", "Add `reason`.")
         } else if rewrites && is_whole && self.inner("permissionDecision").is_none() {
             self.unsupported(
                 "rejects `updatedInput` unless the decision is \"allow\"",

@@ -155,9 +155,11 @@ impl Program<'_, '_> {
                 for (key, pattern) in entries {
                     let key = key.as_ref().map(|key| self.key(key)).unwrap_or_default();
                     let member = match (&value, key.known()) {
-(Value::Object(it), Some(key)) if !it.open && it.get(key).is_none() => Value::Nothing,
-_ => self.member(&value, &key),
-};
+                        (Value::Object(it), Some(key)) if !it.open && it.get(key).is_none() => {
+                            Value::Nothing
+                        }
+                        _ => self.member(&value, &key),
+                    };
                     self.bind(pattern, member);
                 }
             }
