@@ -68,7 +68,7 @@ impl Fields {
         if quoted {
             return self.push_quoted(text);
         }
-        let separators = self.separators.clone().unwrap_or_default();
+        let Some(separators) = self.separators.clone() else { return self.push_bare(text) };
         for piece in text.split_inclusive(|c| separators.contains(c)).take(MOST_FIELDS) {
             self.cost += limits::STEP + piece.len();
             let Some(before) = piece.strip_suffix(|c| separators.contains(c)) else {

@@ -25,6 +25,9 @@ impl Shell<'_> {
     pub fn expand_words(&mut self, words: &[syntax::Word]) -> Vec<Word> {
         let mut expanded = Vec::with_capacity(words.len());
         for word in words {
+            if self.is_halted() {
+                break;
+            }
             let texts = self.expand_word(word);
             let is_whole = word.exact && word.is_literal() && texts.len() == 1;
             expanded.extend(texts.into_iter().map(|(text, is_match)| Word {

@@ -77,7 +77,7 @@ fn blow_ups_hide_nothing() {
         format!("echo {}", "{a,b}".repeat(60)),
         format!("echo {}", "{".repeat(100_000)),
         format!("echo {}a{}", "{a,".repeat(1000), "}".repeat(1000)),
-        format!("echo {}", "{1..9999} ".repeat(1000)),
+        format!("echo {}", "{1..9999} ".repeat(50_000)),
         "echo {1..999999999}".into(),
         format!("ls {}", "*/../".repeat(30)),
         format!("ls {}b", "*a".repeat(2000)),
