@@ -64,6 +64,9 @@ impl Shell<'_> {
         likely: bool,
         run: impl FnOnce(&mut Self) -> Status,
     ) -> Option<Status> {
+        if self.is_halted() {
+            return None;
+        }
         let mut other = self.copy_scope();
         let printed = self.output.text.as_ref().map(String::len);
         let status = self.with(|shell| &mut shell.in_doubt, true, run);

@@ -203,7 +203,6 @@ impl<'a> Shell<'a> {
     }
 
     fn copy_scope(&mut self) -> Scope {
-        self.spend(self.scope.weight());
-        self.scope.clone()
+        if self.spend(self.scope.weight()) { self.scope.clone() } else { Scope::default() }
     }
 }

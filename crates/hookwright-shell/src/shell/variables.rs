@@ -156,8 +156,9 @@ impl Shell<'_> {
 
     /// Accounts for code that may have changed any variable.
     pub fn doubt_variables(&mut self) {
-        self.spend(self.scope.weight());
-        self.scope.variables.values_mut().for_each(|variable| variable.guessed = true);
+        if self.spend(self.scope.weight()) {
+            self.scope.variables.values_mut().for_each(|variable| variable.guessed = true);
+        }
     }
 }
 

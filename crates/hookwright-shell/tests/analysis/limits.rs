@@ -67,6 +67,9 @@ fn long_lists_hide_nothing() {
     }
     let exports: String = (0..5000).map(|number| format!("export v{number}=1; ")).collect();
     assert_not_hidden(&format!("{exports}K1"));
+    let variables: String = (0..5000).map(|number| format!("v{number}=1 ")).collect();
+    assert_not_hidden(&format!("{variables}; {}K1", "a | ".repeat(50_000)));
+    assert_not_hidden(&format!("{variables}; case $u in {}esac; K1", "a) b;& ".repeat(30_000)));
     assert_not_hidden(&format!("{}\nK1 #{}", "((a #(((\n) );".repeat(30_000), ") ".repeat(90_000)));
 }
 
