@@ -12,6 +12,9 @@ use super::{Known, Scene};
 /// Distinct pieces of unread code that are looked at. Past that, the person is asked.
 const MAX_PIECES: usize = 60_000;
 
+/// The same for work, in whole analyses: one short piece can expand to thousands of words.
+const MAX_EFFORT: f64 = 2.0;
+
 const KEYWORDS: [&str; 9] = ["if", "then", "elif", "else", "while", "until", "do", "!", "{"];
 
 pub struct Guess {
@@ -39,8 +42,12 @@ impl<'a> Scene<'a> {
         let mut seen = HashSet::new();
         let mut pieces =
             gaps.iter().flat_map(|gap| pieces(&gap.text)).filter(|&it| seen.insert(it));
+        let mut effort = 0.0;
         for piece in pieces.by_ref().take(MAX_PIECES) {
-            self.read_piece(piece, &mut guessed);
+            effort += self.read_piece(piece, &mut guessed);
+            if effort > MAX_EFFORT {
+                break;
+            }
         }
         let steps = Analysis { commands: guessed, ..Analysis::default() }.into();
         let known = Rc::new(Known { steps, ..Known::default() });
@@ -83,9 +90,11 @@ impl<'a> Scene<'a> {
             && line.match_indices(name).all(is_use)
     }
 
-    fn read_piece(&self, piece: &str, guessed: &mut Vec<Command>) {
+    /// Returns the effort that it took.
+    fn read_piece(&self, piece: &str, guessed: &mut Vec<Command>) -> f64 {
         let read = |line: &str| analyse(line, &self.action.cwd, self.world);
         let mut analysis = read(piece);
+        let effort = analysis.effort;
         if !analysis.gaps.is_empty() {
             analysis = read(piece.replace(['"', '\''], "").trim_matches(['|', '<', '>', '$', ' ']));
         }
@@ -94,6 +103,7 @@ impl<'a> Scene<'a> {
             command.evaluates.iter_mut().for_each(|index| *index += offset);
             guessed.push(command);
         }
+        effort.max(analysis.effort)
     }
 }
 

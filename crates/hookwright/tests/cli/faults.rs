@@ -74,6 +74,7 @@ fn no_size_or_shape_of_line_carries_harm_through() {
         format!("{}{HARM}", "true && ".repeat(50_000)),
         format!("echo {}; {HARM}", "{a,b}".repeat(60)),
         format!("echo {{1..999999999}}; {HARM}"),
+        (0..2000).map(|number| format!("echo {{1..9999}}x{number}; ")).collect::<String>() + HARM,
         format!("ls {}; {HARM}", "/*/..".repeat(30)),
         format!("{HARM}\nif ("),
     ];
