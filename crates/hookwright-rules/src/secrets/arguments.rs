@@ -12,7 +12,7 @@ const REACH: usize = 400;
 const WEB_KEY: &str = "\"d\": ";
 
 /// A phrase, and the kind of the first generated string after it.
-const PHRASES: [(&str, &str); 17] = [
+pub const PHRASES: [(&str, &str); 17] = [
     ("btoa(", "password"),
     (".login(", "password"),
     ("auth=(", "password"),

@@ -12,6 +12,7 @@ mod looks;
 mod names;
 mod private_keys;
 mod providers;
+mod rare;
 mod urls;
 
 use std::borrow::Cow;
@@ -19,6 +20,9 @@ use std::ops::Range;
 
 /// How every mask starts.
 pub const MASK_PREFIX: &str = "[hookwright masked";
+
+/// No less can hold a value that looks real.
+const SHORTEST_TEXT: usize = 10;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Secret {
@@ -38,7 +42,7 @@ enum Doubt {
 
 /// The credentials in `text`, in order.
 pub fn find(text: &str) -> Vec<Secret> {
-    scan(text.as_bytes(), Doubt::Passes)
+    if text.len() < SHORTEST_TEXT { Vec::new() } else { scan(text.as_bytes(), Doubt::Passes) }
 }
 
 /// `text` with each credential replaced by a mask that names its kind.
@@ -54,11 +58,17 @@ pub fn mask_command(line: &str) -> Cow<'_, str> {
 
 fn scan(text: &[u8], doubt: Doubt) -> Vec<Secret> {
     let mut found = Vec::new();
-    private_keys::find(text, &mut found);
     providers::find(text, &mut found);
     urls::find(text, doubt, &mut found);
+    let has_rare_phrase = rare::may_be_in(text);
+    if has_rare_phrase {
+        private_keys::find(text, &mut found);
+        urls::find_rare(text, doubt, &mut found);
+    }
     assignments::find(text, doubt, &mut found);
-    arguments::find(text, &mut found);
+    if has_rare_phrase {
+        arguments::find(text, &mut found);
+    }
     command_lines::find(text, doubt, &mut found);
     // The sort is stable, so of two finds at one place the more specific pass names the kind.
     found.sort_by_key(|secret| secret.span.start);

@@ -10,7 +10,8 @@ use memchr::memmem;
 use super::bytes::{BASE64, ahead, contains};
 use super::{Secret, looks};
 
-const HEADERS: [(&str, &str); 2] = [("PRIVATE KEY", "-----END"), ("Private-Lines:", "Private-MAC")];
+pub const HEADERS: [(&str, &str); 2] =
+    [("PRIVATE KEY", "-----END"), ("Private-Lines:", "Private-MAC")];
 const SHORTEST_LINE: usize = 40;
 /// Leaves room for headers such as `Proc-Type`, and for a path that `grep` puts before each line.
 const LONGEST_GAP: usize = 240;

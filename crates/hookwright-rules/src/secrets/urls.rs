@@ -10,7 +10,10 @@ static HOST: Class = Class::alphanumeric_and("-._");
 static PATH: Class = Class::alphanumeric_and("-_/");
 static PARAMETER: Class = Class::alphanumeric_and("%+/-_");
 
-const SIGNING_PARAMETERS: [(&str, &str); 2] = [("&sig=", "signed URL"), ("&appid=", "key")];
+/// Go's MySQL driver takes `user:password@tcp(host)/name`.
+pub const GO_ADDRESS: &str = "@tcp(";
+
+pub const SIGNING_PARAMETERS: [(&str, &str); 2] = [("&sig=", "signed URL"), ("&appid=", "key")];
 
 const WEBHOOKS: [(&str, &str); 7] = [
     ("hooks.slack.com/services/", "Slack webhook"),
@@ -26,8 +29,10 @@ pub fn find(text: &[u8], doubt: Doubt, found: &mut Vec<Secret>) {
     for start in memmem::find_iter(text, "://").map(|scheme_end| scheme_end + 3) {
         found.extend(password(text, start, doubt).or_else(|| webhook(text, start)));
     }
-    // Go's MySQL driver takes `user:password@tcp(host)/name`.
-    for at in memmem::find_iter(text, "@tcp(") {
+}
+
+pub fn find_rare(text: &[u8], doubt: Doubt, found: &mut Vec<Secret>) {
+    for at in memmem::find_iter(text, GO_ADDRESS) {
         let before = behind(text, at, 200);
         let start = at - before.len() + AUTHORITY.start(before, before.len());
         found.extend(password(ahead(text, 0, at + "@tcp".len()), start, doubt));
