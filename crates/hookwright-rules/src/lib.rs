@@ -23,8 +23,8 @@ pub use decision::{Decision, Effect, Evidence, Firing, Objection, Refusal};
 pub use format::{Rule, RuleFile, Verdict};
 pub use patterns::name_matches;
 pub use rule_set::{Origin, RuleSet};
-pub use scene::file_accesses;
-pub use verdicts::{decide, fail};
+pub use scene::{Scene, file_accesses};
+pub use verdicts::{decide, decide_on, fail};
 pub use world::{Destruction, Fact, Job, JobResult, Loss, Memory, Unknown, World};
 
 /// `path` as a person would type it: from the project root, or from `~`.

@@ -17,15 +17,9 @@ pub fn name_matches(globs: &[String], name: &str) -> bool {
             || glob.ends_with('*')
                 && leading_parts(name).any(|part| fast_glob::glob_match(glob, part))
     };
-    last_word(globs.iter().map(|glob| match glob.strip_prefix('!') {
-        Some(exception) => (true, exception.split('|').any(matches)),
-        None => (false, glob.split('|').any(matches)),
-    }))
-}
-
-/// As in gitignore, the last pattern that matches decides. Items are `(is exception, matches)`.
-fn last_word(mut patterns: impl DoubleEndedIterator<Item = (bool, bool)>) -> bool {
-    patterns.rfind(|&(_, matches)| matches).is_some_and(|(is_exception, _)| !is_exception)
+    // As in gitignore, the last pattern that matches decides.
+    let has_a_say = |glob: &&String| glob.strip_prefix('!').unwrap_or(glob).split('|').any(matches);
+    globs.iter().rfind(has_a_say).is_some_and(|glob| !glob.starts_with('!'))
 }
 
 /// `a` and `a/b` of `a/b/c`.

@@ -1,11 +1,12 @@
 //! Gitignore-style patterns for paths.
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use fast_glob::glob_match;
 use serde::{Deserialize, Serialize};
 
-use super::{last_word, leading_parts};
+use super::leading_parts;
 
 const GLOB_SYNTAX: [char; 7] = ['*', '?', '[', ']', '{', '}', '\\'];
 
@@ -23,8 +24,8 @@ pub struct PathPatterns(Vec<PathPattern>);
 struct PathPattern {
     base: Base,
     glob: String,
-    /// Bytes of `glob` that every matching path holds, which are cheaper to look for.
-    literal: (usize, usize),
+    /// Parts of `glob` of which every matching path holds one, and which are cheaper to look for.
+    literals: Vec<Range<usize>>,
     is_exception: bool,
     /// `build/` and `build/**` speak of what is in a folder.
     contents_only: bool,
@@ -46,8 +47,10 @@ impl PathPatterns {
 
     /// `path` is absolute. With `whole_folder`, what is in it is meant too.
     pub fn matches(&self, path: &str, whole_folder: bool, anchors: Anchors<'_>) -> bool {
-        let patterns = self.0.iter();
-        last_word(patterns.map(|it| (it.is_exception, it.matches(path, whole_folder, anchors))))
+        let matches = |pattern: &PathPattern| pattern.matches(path, whole_folder, anchors);
+        // The last pattern that matches decides, so exceptions need a look only after a match.
+        let last = self.0.iter().rposition(|pattern| !pattern.is_exception && matches(pattern));
+        last.is_some_and(|last| !self.0[last..].iter().any(|it| it.is_exception && matches(it)))
     }
 
     /// The places in `folder` below which something could match.
@@ -89,7 +92,7 @@ impl PathPattern {
             glob => glob.to_owned(),
         };
         let contents_only = folder.is_some() && glob != "**";
-        Self { base, literal: longest_literal(&glob), glob, is_exception, contents_only }
+        Self { base, literals: literals(&glob), glob, is_exception, contents_only }
     }
 
     fn matches(&self, path: &str, whole_folder: bool, anchors: Anchors<'_>) -> bool {
@@ -99,7 +102,7 @@ impl PathPattern {
                     || leading_parts(relative).any(|parent| glob_match(&self.glob, parent))
             })
         };
-        path.contains(&self.glob[self.literal.0..self.literal.1])
+        self.literals.iter().any(|literal| path.contains(&self.glob[literal.clone()]))
             && match self.base {
                 Base::Root(up) => above(anchors.root, up).is_some_and(matches_from),
                 Base::Home => anchors.home.is_some_and(matches_from),
@@ -134,11 +137,19 @@ fn above(folder: &str, levels: usize) -> Option<&str> {
     Path::new(folder).ancestors().nth(levels)?.to_str()
 }
 
-fn longest_literal(glob: &str) -> (usize, usize) {
-    let certain = &glob[..glob.find(['[', '{', '\\']).unwrap_or(glob.len())];
-    let longest = certain.split(['*', '?', '/']).max_by_key(|run| run.len()).unwrap_or_default();
-    let start = certain.find(longest).unwrap_or_default();
-    (start, start + longest.len())
+/// The longest plain text before any choice or, if all are longer, that of each choice in `{a,b}`.
+fn literals(glob: &str) -> Vec<Range<usize>> {
+    let longest = |part: &str| {
+        let certain = &part[..part.find(['[', '{', '\\']).unwrap_or(part.len())];
+        let run = certain.split(['*', '?', '/']).max_by_key(|run| run.len()).unwrap_or_default();
+        let start = glob.find(run).unwrap_or_default();
+        start..start + run.len()
+    };
+    let group = glob.split_once('{').and_then(|(_, rest)| Some(rest.split_once('}')?.0));
+    let is_plain = |group: &&str| !group.contains('{') && !glob.contains(['[', '\\']);
+    let choices: Vec<_> = group.filter(is_plain).unwrap_or("").split(',').map(longest).collect();
+    let start = longest(glob);
+    if choices.iter().all(|choice| choice.len() > start.len()) { choices } else { vec![start] }
 }
 
 #[cfg(test)]
@@ -160,6 +171,9 @@ mod tests {
     fn patterns_read_as_in_gitignore() {
         let cases = [
             ("*.sql", "db/a.sql", "/tmp/a.sql"),
+            ("*.{pem,key}", "a/b.key", "a/pem.txt"),
+            ("{,old/}data", "data", "new/data"),
+            ("{a{one,two},three}", "atwo", "two"),
             (".env", "web/.env", ".env.example"),
             ("migrations/**", "migrations/2020/a.sql", "old/migrations/a.sql"),
             ("migrations", "old/migrations/a.sql", "migrations2/a.sql"),

@@ -42,7 +42,15 @@ struct Known {
 }
 
 impl<'a> Scene<'a> {
-    pub fn new(action: &'a Action, call: Option<&'a ToolCall>, world: &'a dyn World) -> Self {
+    pub fn of(action: &'a Action, world: &'a dyn World) -> Self {
+        Self::new(action, action.tool.as_ref(), world)
+    }
+
+    pub(crate) fn new(
+        action: &'a Action,
+        call: Option<&'a ToolCall>,
+        world: &'a dyn World,
+    ) -> Self {
         Self { action, call, world, known: Rc::default() }
     }
 

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::bytes::{Class, ahead, behind, bits, block, is_one_of, skip, skip_blanks, starts_like};
+use super::bytes::{Class, ahead, behind, is_one_of, skip, skip_blanks, starts_like};
 use super::names::{self, Meaning};
-use super::{Doubt, Secret, looks, providers};
+use super::{Doubt, Secret, looks, providers, vectors};
 
 static NAME: Class = Class::alphanumeric_and("_-");
 static TYPE: Class = Class::alphanumeric_and("_&'?[]<>. ");
@@ -14,7 +14,11 @@ static PLAIN: Class = Class::alphanumeric_and("_-+/=.~:|%");
 const LONGEST_NAME: usize = 80;
 
 /// Every telling name holds one of these.
-const STEMS: [&[u8; 3]; 8] = [b"key", b"tok", b"ecr", b"pas", b"pwd", b"uth", b"cre", b"rer"];
+struct Telling;
+
+impl vectors::Stems for Telling {
+    const ALL: &[&[u8; 3]] = &[b"key", b"tok", b"ecr", b"pas", b"pwd", b"uth", b"cre", b"rer"];
+}
 
 /// Starts of values that are public, encrypted, hashed or only point at a credential.
 const HARMLESS_STARTS: &str = "pk_ pk. pk-lf- phc_ sk_test_ rk_test_ sb_publishable_ pub ssh- \
@@ -24,7 +28,7 @@ const HARMLESS_STARTS: &str = "pk_ pk. pk-lf- phc_ sk_test_ rk_test_ sb_publisha
 
 pub fn find(text: &[u8], doubt: Doubt, found: &mut Vec<Secret>) {
     let mut from = 0;
-    while let Some(stem) = next_stem(text, from) {
+    while let Some(stem) = vectors::next_stem::<Telling>(text, from) {
         let name = NAME.start(&text[from..], stem - from) + from..NAME.end(text, stem);
         from = name.end;
         if name.len() <= LONGEST_NAME
@@ -41,17 +45,6 @@ pub fn find(text: &[u8], doubt: Doubt, found: &mut Vec<Secret>) {
             }
         }
     }
-}
-
-/// Where the last byte of the next stem is.
-fn next_stem(text: &[u8], from: usize) -> Option<usize> {
-    (from..text.len()).step_by(64).find_map(|start| {
-        let bytes = block::<66>(text, start);
-        let is = |at: usize, letter: u8| bytes[at] | 0x20 == letter;
-        let spells = |at: usize, &[a, b, c]: &[u8; 3]| is(at, a) & is(at + 1, b) & is(at + 2, c);
-        let stems = bits(|at| STEMS.iter().fold(false, |found, stem| found | spells(at, stem)));
-        (stems != 0).then(|| start + stems.trailing_zeros() as usize + 2)
-    })
 }
 
 struct Value {

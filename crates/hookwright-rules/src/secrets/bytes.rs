@@ -43,28 +43,6 @@ pub fn skip(text: &[u8], start: usize, test: impl Fn(u8) -> bool) -> usize {
     rest.iter().position(|&byte| !test(byte)).map_or(text.len(), |length| start + length)
 }
 
-/// `N` bytes from `start`, with zeros after the end of the text.
-#[inline]
-pub fn block<const N: usize>(text: &[u8], start: usize) -> [u8; N] {
-    text[start..].first_chunk().copied().unwrap_or_else(|| {
-        let mut padded = [0; N];
-        padded[..text.len() - start].copy_from_slice(&text[start..]);
-        padded
-    })
-}
-
-/// Bit `i` is `test(i)`. A `test` without branches or tables is compiled to vector instructions.
-#[inline]
-pub fn bits(test: impl Fn(usize) -> bool) -> u64 {
-    /// Multiplying by this gathers the low bits of eight bytes in the top one.
-    const GATHER: u64 = 0x0102_0408_1020_4080;
-    let mut flags = [0; 64];
-    flags.iter_mut().enumerate().for_each(|(index, flag)| *flag = u8::from(test(index)));
-    let octets =
-        flags.as_chunks().0.iter().map(|&it| u64::from_le_bytes(it).wrapping_mul(GATHER) >> 56);
-    octets.rev().fold(0, |bits, octet| bits << 8 | octet)
-}
-
 pub fn skip_blanks(text: &[u8], start: usize) -> usize {
     skip(text, start, |byte| matches!(byte, b' ' | b'\t'))
 }

@@ -1,5 +1,9 @@
 //! Passwords behind the short flags of well-known programs, such as `curl -u user:password`.
 
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
+
 use super::bytes::{ahead, behind, contains, skip};
 use super::{Doubt, Secret, looks};
 
@@ -24,7 +28,8 @@ const FLAGS: [Flag; 6] = [
 ];
 
 pub fn find(text: &[u8], doubt: Doubt, found: &mut Vec<Secret>) {
-    for start in memchr::memmem::find_iter(text, " -").map(|space| space + 1) {
+    static FLAG_START: LazyLock<Finder> = LazyLock::new(|| Finder::new(" -"));
+    for start in FLAG_START.find_iter(text).map(|space| space + 1) {
         let mut flags = FLAGS.iter().filter(|flag| text[start..].starts_with(flag.text.as_bytes()));
         found.extend(flags.find_map(|flag| flag.password(text, start, doubt)));
     }

@@ -14,6 +14,7 @@ mod private_keys;
 mod providers;
 mod rare;
 mod urls;
+mod vectors;
 
 use std::borrow::Cow;
 use std::ops::Range;

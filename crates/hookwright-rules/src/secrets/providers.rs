@@ -2,8 +2,8 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::bytes::{BASE64, Class, ahead, behind, bits, block, contains, decode_base64_text, skip};
-use super::{Secret, looks};
+use super::bytes::{BASE64, Class, ahead, behind, contains, decode_base64_text, skip};
+use super::{Secret, looks, vectors};
 
 /// No token is shorter, which lets the scan skip most of a text unseen.
 const SHORTEST: usize = 20;
@@ -164,23 +164,8 @@ pub fn find(text: &[u8], found: &mut Vec<Secret>) {
 }
 
 fn next_long_run(text: &[u8], from: usize) -> Option<Range<usize>> {
-    // Blocks overlap, so that every run starts with enough of its bytes in one.
-    let start = (from..text.len()).step_by(64 - SHORTEST).find_map(|start| {
-        let bytes = block::<64>(text, start);
-        let members = bits(|at| is_dotted(bytes[at]));
-        let starts = [1, 2, 4, 8, SHORTEST - 16].iter().fold(members, |runs, by| runs & runs >> by);
-        (starts != 0).then(|| start + starts.trailing_zeros() as usize)
-    })?;
+    let start = vectors::next_run::<SHORTEST>(text, from)?;
     Some(start..DOTTED.end(text, start + SHORTEST))
-}
-
-/// [`DOTTED`], without its table.
-fn is_dotted(byte: u8) -> bool {
-    let within = |byte: u8, first: u8, last: u8| byte.wrapping_sub(first) <= last - first;
-    within(byte | 0x20, b'a', b'z')
-        | within(byte, b'0', b'9')
-        | within(byte, b'-', b'.')
-        | (byte == b'_')
 }
 
 /// The bytes at `start` that finish an escape such as `\n` or `%3D`.

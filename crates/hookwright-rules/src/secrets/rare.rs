@@ -17,5 +17,6 @@ static SEARCHER: LazyLock<Option<Searcher>> = LazyLock::new(|| {
 });
 
 pub fn may_be_in(text: &[u8]) -> bool {
-    text.len() < WORTHWHILE || SEARCHER.as_ref().is_none_or(|it| it.find(text).is_some())
+    let is_worthwhile = text.len() >= WORTHWHILE || LazyLock::get(&SEARCHER).is_some();
+    !is_worthwhile || SEARCHER.as_ref().is_none_or(|it| it.find(text).is_some())
 }

@@ -1,5 +1,7 @@
 //! Passwords in URLs, and webhook URLs that are credentials in themselves.
 
+use std::sync::LazyLock;
+
 use memchr::memmem;
 
 use super::bytes::{Class, ahead, behind, is_one_of};
@@ -26,7 +28,8 @@ const WEBHOOKS: [(&str, &str); 7] = [
 ];
 
 pub fn find(text: &[u8], doubt: Doubt, found: &mut Vec<Secret>) {
-    for start in memmem::find_iter(text, "://").map(|scheme_end| scheme_end + 3) {
+    static SCHEME_END: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new("://"));
+    for start in SCHEME_END.find_iter(text).map(|scheme_end| scheme_end + 3) {
         found.extend(password(text, start, doubt).or_else(|| webhook(text, start)));
     }
 }

@@ -20,21 +20,26 @@ use crate::{Action, Decision, Event, Fact, Refusal, RuleSet, Unknown, Verdict, W
 
 /// Judges one action.
 pub fn decide(rules: &RuleSet, action: &Action, world: &dyn World) -> Decision {
+    decide_on(rules, &Scene::of(action, world))
+}
+
+/// Like [`decide`], for a caller that wants to look at the same steps afterwards.
+pub fn decide_on(rules: &RuleSet, sent: &Scene<'_>) -> Decision {
+    let Scene { action, world, .. } = *sent;
     let mut judge =
         Judge { action, world, decision: Decision::default(), session: Session::new(world) };
     if action.event == Event::UserPromptSubmit && !judge.session.start_turn(action) {
         return judge.decision;
     }
     let rules = || rules.on(action.event);
-    let sent = Scene::new(action, action.tool.as_ref(), world);
-    let rewritten = judge.rewrite(rules().filter(|slot| slot.verdict == Verdict::Rewrites), &sent);
+    let rewritten = judge.rewrite(rules().filter(|slot| slot.verdict == Verdict::Rewrites), sent);
     let rewritten = rewritten.as_ref().map(|call| Scene::new(action, Some(call), world));
-    let scene = rewritten.as_ref().unwrap_or(&sent);
+    let scene = rewritten.as_ref().unwrap_or(sent);
 
     for slot in rules() {
         let outcome = match slot.verdict {
             Verdict::Rewrites => continue,
-            Verdict::Refuses => judge.refuse(slot, [Some(&sent), rewritten.as_ref()]),
+            Verdict::Refuses => judge.refuse(slot, [Some(sent), rewritten.as_ref()]),
             _ => {
                 judge.consider(slot, scene).and_then(|it| it.map_or(Ok(()), |it| judge.speak(&it)))
             }

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use hookwright_rules::{ToolCall, file_accesses};
-use hookwright_shell::{Access, Command, Machine, analyse, resolve};
+use hookwright_rules::{Scene, ToolCall};
+use hookwright_shell::{Command, resolve};
 
 /// Commands that only prepare or dress up the one that matters.
 const INCIDENTAL: [&str; 14] = [
@@ -21,23 +21,19 @@ pub struct Footprint {
 }
 
 impl Footprint {
-    pub fn of(call: &ToolCall, cwd: &Path, machine: &dyn Machine) -> Self {
-        let mut footprint = Self { by_shell: call.command().is_some(), ..Self::default() };
-        footprint.add(file_accesses(call, cwd));
-        for command in
-            call.command().into_iter().flat_map(|line| analyse(line, cwd, machine).commands)
-        {
-            if command.accesses.is_empty() && !INCIDENTAL.contains(&command.program()) {
-                footprint.commands.push(heading(&command));
-            }
-            footprint.add(command.accesses);
-        }
-        footprint
-    }
-
-    fn add(&mut self, accesses: Vec<Access>) {
-        for Access { kind, path, .. } in accesses {
-            if kind.reads() { &mut self.reads } else { &mut self.writes }.push(path);
+    pub fn of(scene: &Scene<'_>) -> Self {
+        let paths = |reads: bool| {
+            let accesses = scene.accesses().filter(|access| access.kind.reads() == reads);
+            accesses.map(|access| access.path.clone()).collect()
+        };
+        let matters = |command: &&Command| {
+            command.accesses.is_empty() && !INCIDENTAL.contains(&command.program())
+        };
+        Self {
+            by_shell: scene.command_line().is_some(),
+            reads: paths(true),
+            writes: paths(false),
+            commands: scene.commands().iter().filter(matters).map(heading).collect(),
         }
     }
 

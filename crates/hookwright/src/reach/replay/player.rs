@@ -6,7 +6,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use hookwright_rules::{Action, Effect, Event, Memory, ToolCall, secrets};
+use hookwright_rules::{Action, Effect, Event, Memory, Scene, ToolCall, secrets};
 use jiff::Timestamp;
 
 use super::{Stage, lock};
@@ -71,11 +71,9 @@ impl<'a> Player<'a> {
             _ if !self.now.counts => {}
             Occurrence::Hook(took) => lock(&self.stage.tally).hook_ms.push(took.as_millis() as u64),
             Occurrence::Background { command, took } => {
-                let footprint = Footprint::of(
-                    &ToolCall::shell(&command),
-                    &self.site.places.root,
-                    &self.world(),
-                );
+                let mut action = Action::new(Event::PreToolUse, "", &self.site.places.root);
+                action.tool = Some(ToolCall::shell(&command));
+                let footprint = Footprint::of(&Scene::of(&action, &self.world()));
                 let name = footprint.commands.into_iter().next_back().unwrap_or_default();
                 let mut tally = lock(&self.stage.tally);
                 tally.background_ms.entry(name).or_default().push(took.as_millis() as u64);
@@ -106,8 +104,7 @@ impl<'a> Player<'a> {
             _ => Default::default(),
         };
         self.now.file = named_file(call, &action.cwd).map(|path| (path, facts));
-        self.judge(&action);
-        let footprint = Footprint::of(call, &action.cwd, &self.world());
+        let footprint = self.judge_and_see(&action, Footprint::of);
         let answers = self.refusals.see(call, &footprint, succeeded);
         if self.now.counts {
             lock(&self.stage.tally).call(&footprint, facts.lines_read);
@@ -144,6 +141,11 @@ impl<'a> Player<'a> {
     }
 
     fn judge(&mut self, action: &Action) {
+        self.judge_and_see(action, |_| ());
+    }
+
+    /// `see` gets what the rules saw, so that no command line is read twice.
+    fn judge_and_see<T>(&mut self, action: &Action, see: impl FnOnce(&Scene<'_>) -> T) -> T {
         if std::mem::take(&mut self.inherits) {
             let markers = lock(&self.stage.markers);
             let earlier = markers
@@ -153,7 +155,11 @@ impl<'a> Player<'a> {
                 .filter(|it| it.0 <= self.now.time);
             self.memory.extend(earlier.map(|(_, marker)| marker.clone()));
         }
-        let mut decision = self.stage.rules.decide(action, &self.world());
+        let (mut decision, seen) = {
+            let world = self.world();
+            let scene = Scene::of(action, &world);
+            (self.stage.rules.decide(&scene), see(&scene))
+        };
         for effect in std::mem::take(&mut decision.effects) {
             if let Effect::Remember(memory) = effect {
                 self.remember(memory, &action.session);
@@ -168,6 +174,7 @@ impl<'a> Player<'a> {
                 tally.judged(action, &decision, example.as_ref());
             }
         }
+        seen
     }
 
     fn remember(&mut self, memory: Memory, session: &str) {
@@ -207,7 +214,7 @@ impl<'a> Player<'a> {
             Some(call) if call.command().is_some() => call.command().unwrap_or_default().to_owned(),
             Some(call) => {
                 let Footprint { reads, writes, .. } =
-                    Footprint::of(call, &action.cwd, &self.world());
+                    Footprint::of(&Scene::of(action, &self.world()));
                 let paths = reads.iter().chain(&writes).map(|path| self.site.places.show(path));
                 [call.name.clone()].into_iter().chain(paths).collect::<Vec<_>>().join(" ")
             }

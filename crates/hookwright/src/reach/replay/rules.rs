@@ -3,7 +3,7 @@
 //! To `decide` these would be absent, and the rule would pass. So such a rule is judged without
 //! them, and where the rest of it holds, its outcome is unknown.
 
-use hookwright_rules::{Action, Decision, Rule, RuleSet, Verdict, World, decide};
+use hookwright_rules::{Decision, Rule, RuleSet, Scene, Verdict, decide_on};
 
 const RECORDED_FIELD: &str = "source";
 
@@ -24,8 +24,8 @@ impl Rules {
         Self { incomplete, set: RuleSet::new(&judged) }
     }
 
-    pub fn decide(&self, action: &Action, world: &dyn World) -> Decision {
-        let mut decision = decide(&self.set, action, world);
+    pub fn decide(&self, scene: &Scene<'_>) -> Decision {
+        let mut decision = decide_on(&self.set, scene);
         let doubtful =
             decision.fired.extract_if(.., |firing| self.incomplete.contains(&firing.rule));
         decision.unknown.extend(doubtful.map(|firing| firing.rule));
