@@ -50,7 +50,7 @@ main_job() (
     says hookwright hookwright completions bash
 
     local announcement
-    exec 3< <(exec hookwright hooks --web --no-open)
+    exec 3< <(exec hookwright hooks --web)
     # shellcheck disable=SC2064  # this process, not a later one
     trap "kill $!" EXIT
     while read -r announcement <&3 && [[ $announcement != *http://* ]]; do :; done
