@@ -221,7 +221,7 @@ fn is_option(word: &str) -> bool {
 }
 
 fn listed(list: &str, name: &str) -> bool {
-    list.split(' ').any(|item| item == name)
+    list.split_ascii_whitespace().any(|item| item == name)
 }
 
 fn any_wildcard(alternatives: &str, text: &str) -> bool {
