@@ -32,7 +32,7 @@ pub struct Flag<'a> {
 impl Flag<'_> {
     /// Whether this is one of `names`.
     pub fn is(&self, names: &str) -> bool {
-        names.split(' ').any(|name| name.strip_prefix(self.dashes) == Some(self.name))
+        names.split_ascii_whitespace().any(|name| name.strip_prefix(self.dashes) == Some(self.name))
     }
 
     /// The value as a word of its own.
@@ -42,7 +42,7 @@ impl Flag<'_> {
 
     fn arity(&self, valued: &str) -> Arity {
         let suffixes = valued
-            .split(' ')
+            .split_ascii_whitespace()
             .filter_map(|name| name.strip_prefix(self.dashes)?.strip_prefix(self.name));
         let mut arities = suffixes.filter_map(|suffix| match suffix {
             "" => Some(Arity::One),
@@ -170,7 +170,9 @@ mod tests {
     use super::*;
 
     fn words(line: &str) -> Vec<Word> {
-        line.split(' ').map(|text| Word { text: text.into(), ..Word::default() }).collect()
+        line.split_ascii_whitespace()
+            .map(|text| Word { text: text.into(), ..Word::default() })
+            .collect()
     }
 
     fn operands<'a>(options: &Options<'a>) -> Vec<&'a str> {

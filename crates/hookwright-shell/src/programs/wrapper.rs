@@ -125,8 +125,9 @@ impl Wrapper {
         }
         match self.takes {
             Takes::After(marks) => {
-                let separator =
-                    args.iter().position(|word| marks.split(' ').any(|it| it == word.text));
+                let separator = args
+                    .iter()
+                    .position(|word| marks.split_ascii_whitespace().any(|it| it == word.text));
                 (options, separator.map_or(command, |at| &args[at + 1..]))
             }
             _ => (options, command),

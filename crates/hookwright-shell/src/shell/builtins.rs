@@ -43,7 +43,10 @@ impl Shell<'_> {
             "getopts" => self.doubt_variables(),
             "exec" => self.exec(call),
             "builtin" => {
-                if args.first().is_some_and(|name| BUILTINS.split(' ').any(|it| it == name.text)) {
+                if args
+                    .first()
+                    .is_some_and(|name| BUILTINS.split_ascii_whitespace().any(|it| it == name.text))
+                {
                     self.run_program(args);
                 }
             }
@@ -154,7 +157,7 @@ impl Shell<'_> {
     }
 
     pub(super) fn switch(&mut self, name: &str, is_on: bool) {
-        match SETTINGS.split(' ').find(|setting| *setting == name) {
+        match SETTINGS.split_ascii_whitespace().find(|setting| *setting == name) {
             Some(setting) if is_on => self.scope.settings.insert(setting),
             _ => self.scope.settings.remove(name),
         };

@@ -155,7 +155,7 @@ impl<'a> Parser<'a> {
 
     /// Eats the first of the space-separated `tokens` that comes next.
     pub fn eat_any(&mut self, tokens: &'static str) -> Option<&'static str> {
-        tokens.split(' ').find(|token| self.eat(token))
+        tokens.split_ascii_whitespace().find(|token| self.eat(token))
     }
 
     pub fn expect(&mut self, token: &str) -> Parsed<()> {

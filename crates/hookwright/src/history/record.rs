@@ -145,5 +145,5 @@ pub fn count_lines(text: &str) -> u64 {
 }
 
 pub fn is_one_of(word: &str, words: &str) -> bool {
-    words.split(' ').any(|known| known == word)
+    words.split_ascii_whitespace().any(|known| known == word)
 }

@@ -148,7 +148,9 @@ impl<'a> Search<'a> {
             "-empty" => return Expression::Empty,
             "-size" if self.eat(&["0", "0c"]) => return Expression::Empty,
             "-false" => return Expression::Always(Status::Failure),
-            _ if name.starts_with("-newer") || OPEN_TESTS.split(' ').any(|test| test == name) => {
+            _ if name.starts_with("-newer")
+                || OPEN_TESTS.split_ascii_whitespace().any(|test| test == name) =>
+            {
                 self.value();
                 None
             }

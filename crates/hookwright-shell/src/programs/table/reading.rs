@@ -3,10 +3,6 @@
 use super::{Row, reads};
 use crate::AccessKind::{Modify, Read, Replace};
 
-const SHOW_NO_CONTENT: &str = "ls wc stat file du df tree eza exa cksum md5 md5sum shasum sha1sum \
-    sha256sum sha512sum b2sum cmp echo printf pwd basename dirname realpath readlink which whereis \
-    type date whoami id uname hostname printenv ps pgrep lsof seq man nproc clear free uptime \
-    cloc tokei getfacl lsblk";
 const GREP_VALUED: &str = "-e --regexp -A -B -C -m -d -D --include --exclude --exclude-dir \
     --max-count --context --after-context --before-context --label";
 const RG_VALUED: &str = "-e --regexp -A -B -C -m -g --glob --iglob -t --type -T --type-not -r \
@@ -15,8 +11,17 @@ const RG_VALUED: &str = "-e --regexp -A -B -C -m -g --glob --iglob -t --type -T 
 const SHOWS_NO_LINES: &str = "-q --quiet --silent -c --count --count-matches -l \
     --files-with-matches --files-without-match --files";
 
+/// They show no content.
 pub fn looking(name: &str) -> Option<Row> {
-    SHOW_NO_CONTENT.split(' ').any(|program| program == name).then(Row::default)
+    match name {
+        "ls" | "wc" | "stat" | "file" | "du" | "df" | "tree" | "eza" | "exa" | "cksum" | "md5"
+        | "md5sum" | "shasum" | "sha1sum" | "sha256sum" | "sha512sum" | "b2sum" | "cmp"
+        | "echo" | "printf" | "pwd" | "basename" | "dirname" | "realpath" | "readlink"
+        | "which" | "whereis" | "type" | "date" | "whoami" | "id" | "uname" | "hostname"
+        | "printenv" | "ps" | "pgrep" | "lsof" | "seq" | "man" | "nproc" | "clear" | "free"
+        | "uptime" | "cloc" | "tokei" | "getfacl" | "lsblk" => Some(Row::default()),
+        _ => None,
+    }
 }
 
 pub fn showing(name: &str) -> Option<Row> {

@@ -57,5 +57,5 @@ pub fn wrapper(name: &str) -> Option<Wrapper> {
 
 fn runs_local_tool(name: &str) -> bool {
     matches!(name.split_once(' '), Some(("pnpm" | "yarn" | "bun", tool))
-        if LOCAL_TOOLS.split(' ').any(|known| known == tool))
+        if LOCAL_TOOLS.split_ascii_whitespace().any(|known| known == tool))
 }

@@ -40,8 +40,10 @@ impl Zones {
         let (root, home) = (real(&places.root), real(&places.home));
         let own = std::env::var_os("TMPDIR").map(|folder| real(Path::new(&folder)));
         let own = own.filter(|folder| *folder != home && folder.parent().is_some());
-        let temporary = TEMPORARY.split(' ').map(PathBuf::from).chain(own).collect();
-        let caches = [HOME_CACHES, SYSTEM_CACHES, VIRTUAL].into_iter().flat_map(|it| it.split(' '));
+        let temporary = TEMPORARY.split_ascii_whitespace().map(PathBuf::from).chain(own).collect();
+        let caches = [HOME_CACHES, SYSTEM_CACHES, VIRTUAL]
+            .into_iter()
+            .flat_map(|it| it.split_ascii_whitespace());
         let caches =
             caches.map(|name| home.join(name)).filter(|it| !root.starts_with(it)).collect();
         Self { root, home, temporary, caches }
@@ -79,7 +81,7 @@ impl Zones {
 }
 
 pub fn is_system(path: &Path) -> bool {
-    SYSTEM.split(' ').any(|folder| path.starts_with(folder))
+    SYSTEM.split_ascii_whitespace().any(|folder| path.starts_with(folder))
 }
 
 /// `path` with links followed: on macOS, `/tmp` is one.
