@@ -7,6 +7,8 @@ mod add;
 
 mod agents;
 
+mod docs;
+
 mod doctor;
 
 mod faults;

@@ -153,9 +153,13 @@ pub fn bash(command: &str) -> Value {
     tool("Bash", json!({ "command": command }))
 }
 
+pub fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
 /// Fails if a generated file of this repository is stale. `UPDATE_GENERATED=1` rewrites it.
 pub fn assert_generated(path: &str, text: &str) {
-    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path);
+    let file = repository().join(path);
     if std::env::var_os("UPDATE_GENERATED").is_some() {
         fs::write(&file, text).unwrap();
     }
