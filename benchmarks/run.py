@@ -57,7 +57,7 @@ def peers(bench: Bench) -> Iterator[str]:
 
 def agents(bench: Bench) -> Iterator[str]:
     """The fastest and slowest of each agent's captured payloads, one per event and tool."""
-    for file in sorted((REPOSITORY / "crates/hookwright/tests/payloads").glob("*.jsonl")):
+    for file in sorted((REPOSITORY / "tests/payloads").glob("*.jsonl")):
         agent, timings = file.stem.split("-")[0], []
         for line in file.read_text().replace("/home/dev", str(bench.home)).splitlines():
             case = json.loads(line)

@@ -9,7 +9,7 @@ seeds() {
     case $target in
     shell) grep -hv '^## ' crates/hookwright-shell/tests/cases/*.txt ;;
     patch) echo '*** Add File: a⏎+b⏎*** Update File: ../c⏎*** Move to: d⏎@@⏎-e⏎*** Delete File: /f' ;;
-    decoders) jq -c .payload crates/hookwright/tests/payloads/*.jsonl ;;
+    decoders) jq -c .payload tests/payloads/*.jsonl ;;
     esac
 }
 
