@@ -4,9 +4,8 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
-use super::record::{Content, Known, Reader, Text, between, is_one_of, text_of};
+use super::record::{Content, Known, Raw, Reader, Text, between, is_one_of, text_of};
 use super::session::Session;
 use super::{FileFacts, Outcome, Route};
 
@@ -45,7 +44,7 @@ struct Record<'a> {
     attachment: Attachment<'a>,
     hook_infos: Vec<HookInfo>,
     compact_metadata: Option<Value>,
-    content: Option<&'a RawValue>,
+    content: Option<Raw<'a>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -65,7 +64,7 @@ struct Block<'a> {
     name: Text<'a>,
     input: Value,
     tool_use_id: Text<'a>,
-    content: Option<&'a RawValue>,
+    content: Option<Raw<'a>>,
     is_error: Option<bool>,
 }
 
@@ -90,7 +89,7 @@ struct Attachment<'a> {
     r#type: Text<'a>,
     duration_ms: Option<u64>,
     command_mode: Text<'a>,
-    prompt: Option<&'a RawValue>,
+    prompt: Option<Raw<'a>>,
 }
 
 #[derive(Deserialize)]
@@ -102,8 +101,8 @@ struct HookInfo {
 pub struct Claude;
 
 impl Reader for Claude {
-    fn read(&mut self, line: &str, session: &mut Session) -> serde_json::Result<Known> {
-        let record: Record = serde_json::from_str(line)?;
+    fn read(&mut self, line: &str, session: &mut Session) -> sonic_rs::Result<Known> {
+        let record: Record = sonic_rs::from_str(line)?;
         let read = match &*record.r#type {
             "assistant" => assistant,
             "user" => user,
@@ -165,10 +164,10 @@ fn user(mut record: Record, session: &mut Session) {
     }
     for block in results {
         let outcome = if block.is_error == Some(true) {
-            error(text_of(block.content), record.permission_decision.as_ref())
+            error(text_of(&block.content), record.permission_decision.as_ref())
         } else {
             let result = record.tool_use_result.take();
-            Some(success(result.unwrap_or_else(|| text_of(block.content).into())))
+            Some(success(result.unwrap_or_else(|| text_of(&block.content).into())))
         };
         match outcome {
             Some(outcome) => session.outcome(&block.tool_use_id, outcome),
@@ -239,7 +238,7 @@ fn attachment(record: Record, session: &mut Session) {
     }
     // What the person types while the agent works.
     if &*attachment.r#type == "queued_command" && &*attachment.command_mode == "prompt" {
-        prompt(text_of(attachment.prompt), &record, session);
+        prompt(text_of(&attachment.prompt), &record, session);
     }
 }
 
@@ -263,7 +262,7 @@ fn system(record: Record, session: &mut Session) {
 
 /// The notice that a background command has ended is queued at once, and delivered later.
 fn queued(record: Record, session: &mut Session) {
-    let text = text_of(record.content);
+    let text = text_of(&record.content);
     if text.starts_with("<task-notification>")
         && text.contains("<status>completed</status>")
         && let Some(id) = between(&text, "<tool-use-id>", "</tool-use-id>")

@@ -6,9 +6,8 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
-use super::record::{Known, Reader, Text, between, count_lines, is_one_of, parsed, text_of};
+use super::record::{Known, Raw, Reader, Text, between, count_lines, is_one_of, parsed, text_of};
 use super::session::Session;
 use super::{FileFacts, Outcome, Route};
 
@@ -31,7 +30,7 @@ struct Data<'a> {
     session_id: Text<'a>,
     cwd: Text<'a>,
     context: Value,
-    content: Option<&'a RawValue>,
+    content: Option<Raw<'a>>,
     source: Option<IgnoredAny>,
     tool_requests: Vec<IgnoredAny>,
     usage: Option<Usage>,
@@ -44,7 +43,7 @@ struct Data<'a> {
     shell_execution: Value,
     file_edits: Value,
     hook_invocation_id: Text<'a>,
-    kind: Option<&'a RawValue>,
+    kind: Option<Raw<'a>>,
 }
 
 #[derive(Default, Deserialize)]
@@ -68,8 +67,8 @@ pub struct Copilot {
 }
 
 impl Reader for Copilot {
-    fn read(&mut self, line: &str, session: &mut Session) -> serde_json::Result<Known> {
-        let Record { r#type, id, timestamp, agent_id, data } = serde_json::from_str(line)?;
+    fn read(&mut self, line: &str, session: &mut Session) -> sonic_rs::Result<Known> {
+        let Record { r#type, id, timestamp, agent_id, data } = sonic_rs::from_str(line)?;
         let time = timestamp.time();
         session.at(&id, time);
         session.subagent = !agent_id.is_empty();
@@ -85,17 +84,17 @@ impl Reader for Copilot {
             }
             // A message with a source is not the person's.
             "user.message" if session.subagent || data.source.is_none() => {
-                session.prompt(text_of(data.content), Route::Unrecorded);
+                session.prompt(text_of(&data.content), Route::Unrecorded);
             }
             "assistant.message" if data.tool_requests.is_empty() => {
-                session.said(text_of(data.content));
+                session.said(text_of(&data.content));
                 session.end_turn();
             }
             "tool.execution_start" => {
                 session.call(&data.tool_call_id, &data.tool_name, data.arguments)
             }
             "tool.execution_complete" => self.complete(data, session),
-            "system.notification" => self.notice(&parsed(data.kind), session),
+            "system.notification" => self.notice(&parsed(&data.kind), session),
             "hook.start" => {
                 self.running_hooks.extend(time.map(|it| (data.hook_invocation_id.into(), it)))
             }

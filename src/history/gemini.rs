@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
-use super::record::{Content, Known, Part, Reader, Text, between, count_lines, is_one_of};
+use super::record::{Content, Known, Part, Raw, Reader, Text, between, count_lines, is_one_of};
 use super::session::Session;
 use super::{FileFacts, Outcome, Route};
 
@@ -18,7 +17,7 @@ struct Record<'a> {
     session_id: Text<'a>,
     kind: Text<'a>,
     /// Older versions keep a session as one document.
-    messages: Vec<&'a RawValue>,
+    messages: Vec<Raw<'a>>,
     #[serde(rename = "$set", alias = "$patch", alias = "$rewindTo")]
     update: Option<IgnoredAny>,
     r#type: Text<'a>,
@@ -52,8 +51,8 @@ pub struct Gemini {
 }
 
 impl Reader for Gemini {
-    fn read(&mut self, line: &str, session: &mut Session) -> serde_json::Result<Known> {
-        let record: Record = serde_json::from_str(line)?;
+    fn read(&mut self, line: &str, session: &mut Session) -> sonic_rs::Result<Known> {
+        let record: Record = sonic_rs::from_str(line)?;
         session.at(&record.id, record.timestamp.time());
         match &*record.r#type {
             "user" => self.user(record, session),
@@ -72,7 +71,7 @@ impl Gemini {
             session.place(&header.session_id, "");
         }
         session.subagent = &*header.kind == "subagent";
-        let known = |message: &&RawValue| self.read(message.get(), session).unwrap_or(false);
+        let known = |message: &Raw| self.read(message.as_raw_str(), session).unwrap_or(false);
         header.messages.iter().map(known).filter(|known| !known).count() == 0
     }
 

@@ -3,11 +3,11 @@
 use std::borrow::Cow;
 use std::marker::PhantomData;
 
+use hookwright_runtime::json;
 use jiff::Timestamp;
 use serde::de::value::SeqAccessDeserializer;
 use serde::de::{DeserializeOwned, Error, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
-use serde_json::value::RawValue;
 
 use super::session::Session;
 use super::{claude, codex, copilot, gemini};
@@ -16,7 +16,7 @@ use crate::agents::Agent;
 /// Reads one agent's records, in order.
 pub trait Reader {
     /// Tells `session` what one record says. After an error it has told it nothing.
-    fn read(&mut self, record: &str, session: &mut Session) -> serde_json::Result<Known>;
+    fn read(&mut self, record: &str, session: &mut Session) -> sonic_rs::Result<Known>;
 }
 
 /// Whether a record is of a type that its reader has heard of.
@@ -65,6 +65,9 @@ impl<'de: 'a, 'a> Deserialize<'de> for Text<'a> {
         Ok(Option::deserialize(deserializer)?.map_or_else(Self::default, |Borrowed(it)| Self(it)))
     }
 }
+
+/// A value as it stands in the record, to be read later or never.
+pub type Raw<'a> = sonic_rs::LazyValue<'a>;
 
 /// A message's content. An untagged enum would copy it whole before choosing.
 pub enum Content<T> {
@@ -124,14 +127,15 @@ impl Content<Part> {
 }
 
 /// Reads a field that was put off, because it is seldom needed or its type varies.
-pub fn parsed<T: DeserializeOwned + Default>(field: Option<&RawValue>) -> T {
-    field
-        .and_then(|raw| hookwright_runtime::json::parse(raw.get().as_bytes()).ok())
-        .unwrap_or_default()
+pub fn parsed<T: DeserializeOwned + Default>(field: &Option<Raw<'_>>) -> T {
+    let parse = |text: &str| {
+        sonic_rs::from_str(text).or_else(|_| sonic_rs::from_str(&json::repair(text.as_bytes())))
+    };
+    field.as_ref().and_then(|raw| parse(raw.as_raw_str()).ok()).unwrap_or_default()
 }
 
 /// The text of a [`Content`] that was put off.
-pub fn text_of(field: Option<&RawValue>) -> String {
+pub fn text_of(field: &Option<Raw<'_>>) -> String {
     parsed::<Content<Part>>(field).into_text()
 }
 

@@ -160,7 +160,9 @@ impl<'a> Stream<'a> {
     }
 
     fn parse(&mut self, reader: &mut dyn Reader, record: &[u8]) {
-        let read = match str::from_utf8(record).map(|text| reader.read(text, &mut self.session)) {
+        let read = match simdutf8::basic::from_utf8(record)
+            .map(|text| reader.read(text, &mut self.session))
+        {
             Ok(Ok(known)) => Ok(known),
             _ => reader
                 .read(&json::repair(record), &mut self.session)
@@ -168,7 +170,7 @@ impl<'a> Stream<'a> {
         };
         match read {
             Ok(true) => {}
-            Err(error) if !error.is_data() => self.skipped.damaged += 1,
+            Err(error) if !error.is_unmatched_type() => self.skipped.damaged += 1,
             Ok(false) | Err(_) => self.skipped.unknown += 1,
         }
     }

@@ -8,10 +8,9 @@ mod script;
 use std::collections::HashSet;
 
 use serde::Deserialize;
-use serde_json::value::RawValue;
 use serde_json::{Map, Value, json};
 
-use super::record::{Known, Reader, Text, between, count_lines, is_one_of, text_of};
+use super::record::{Known, Raw, Reader, Text, between, count_lines, is_one_of, text_of};
 use super::session::Session;
 use super::{FileFacts, Outcome, Route};
 
@@ -40,8 +39,8 @@ struct Payload<'a> {
     name: Text<'a>,
     arguments: Value,
     input: Value,
-    output: Option<&'a RawValue>,
-    message: Option<&'a RawValue>,
+    output: Option<Raw<'a>>,
+    message: Option<Raw<'a>>,
     usage: Option<Usage>,
     info: Option<Info>,
     item: Item<'a>,
@@ -65,7 +64,7 @@ struct Item<'a> {
     id: Text<'a>,
     status: Text<'a>,
     source: Text<'a>,
-    content: Option<&'a RawValue>,
+    content: Option<Raw<'a>>,
     command: Value,
     parsed_cmd: Vec<Value>,
     cwd: Text<'a>,
@@ -89,8 +88,8 @@ pub struct Codex {
 }
 
 impl Reader for Codex {
-    fn read(&mut self, line: &str, session: &mut Session) -> serde_json::Result<Known> {
-        let Record { r#type, timestamp, payload } = serde_json::from_str(line)?;
+    fn read(&mut self, line: &str, session: &mut Session) -> sonic_rs::Result<Known> {
+        let Record { r#type, timestamp, payload } = sonic_rs::from_str(line)?;
         let id = if payload.id.is_empty() { &payload.item.id } else { &payload.id };
         session.at(id, timestamp.time());
         match (&*r#type, &*payload.r#type) {
@@ -106,8 +105,8 @@ impl Reader for Codex {
                 self.output(&payload, session);
             }
             ("event_msg", "item_completed") => self.item(payload.item, session),
-            ("event_msg", "user_message") => self.prompt(text_of(payload.message), session),
-            ("event_msg", "agent_message") => self.said(text_of(payload.message), session),
+            ("event_msg", "user_message") => self.prompt(text_of(&payload.message), session),
+            ("event_msg", "agent_message") => self.said(text_of(&payload.message), session),
             ("event_msg", "turn_aborted") => session.interrupted(),
             ("event_msg", "task_started") => self.last_prompt = None,
             ("event_msg", "task_complete") => session.end_turn(),
@@ -170,7 +169,7 @@ impl Codex {
     fn output(&mut self, output: &Payload, session: &mut Session) {
         let id = &*output.call_id;
         if session.open_call(id).is_some() {
-            let text = text_of(output.output);
+            let text = text_of(&output.output);
             if text.starts_with("unsupported call") {
                 return session.rejected(id);
             }
@@ -180,8 +179,8 @@ impl Codex {
             let ran = |text| Outcome::ran(text, failed, FileFacts::default());
             session.outcome(id, refusal(&text).unwrap_or_else(|| ran(text)));
         } else if let Some(script) = &self.script
-            && output.output.is_some_and(|raw| raw.get().contains(REFUSAL))
-            && let Some(refusal) = script::error(&text_of(output.output)).and_then(refusal)
+            && output.output.as_ref().is_some_and(|raw| raw.as_raw_str().contains(REFUSAL))
+            && let Some(refusal) = script::error(&text_of(&output.output)).and_then(refusal)
         {
             let (tool, input) = script.next_call();
             session.call(id, &tool, input);
@@ -191,8 +190,8 @@ impl Codex {
 
     fn item(&mut self, item: Item, session: &mut Session) {
         match &*item.r#type {
-            "UserMessage" => self.prompt(text_of(item.content), session),
-            "AgentMessage" => self.said(text_of(item.content), session),
+            "UserMessage" => self.prompt(text_of(&item.content), session),
+            "AgentMessage" => self.said(text_of(&item.content), session),
             "HookPrompt" => session.end_turn(),
             "CommandExecution" if &*item.source == "user_shell" => {}
             "CommandExecution" | "FileChange" | "McpToolCall" => {

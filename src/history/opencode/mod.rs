@@ -5,9 +5,8 @@ pub mod database;
 use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::Value;
-use serde_json::value::RawValue;
 
-use super::record::{Known, Reader, Text, is_one_of};
+use super::record::{Known, Raw, Reader, Text, is_one_of};
 use super::session::Session;
 use super::{FileFacts, Outcome, Route};
 use crate::agents::opencode::unquoted;
@@ -134,8 +133,8 @@ impl OpenCode {
 }
 
 impl Reader for OpenCode {
-    fn read(&mut self, record: &str, session: &mut Session) -> serde_json::Result<Known> {
-        let part: Part = serde_json::from_str(record)?;
+    fn read(&mut self, record: &str, session: &mut Session) -> sonic_rs::Result<Known> {
+        let part: Part = sonic_rs::from_str(record)?;
         match &*part.r#type {
             "text" if part.synthetic => session.end_turn(),
             "text" => self.text(&part.text, session),
@@ -179,7 +178,7 @@ impl State<'_> {
 pub struct Export;
 
 impl Reader for Export {
-    fn read(&mut self, record: &str, session: &mut Session) -> serde_json::Result<Known> {
+    fn read(&mut self, record: &str, session: &mut Session) -> sonic_rs::Result<Known> {
         #[derive(Deserialize)]
         struct Document<'a> {
             info: Header,
@@ -191,15 +190,15 @@ impl Reader for Export {
         struct Entry<'a> {
             info: Message,
             #[serde(borrow)]
-            parts: Vec<&'a RawValue>,
+            parts: Vec<Raw<'a>>,
         }
 
-        let Document { info, messages } = serde_json::from_str(record)?;
+        let Document { info, messages } = sonic_rs::from_str(record)?;
         let (mut reader, mut known) = (OpenCode::start(&info, session), true);
         for Entry { info, parts } in messages {
             reader.enter(info, session);
             for part in parts {
-                known &= reader.read(part.get(), session).unwrap_or(false);
+                known &= reader.read(part.as_raw_str(), session).unwrap_or(false);
             }
         }
         Ok(known)

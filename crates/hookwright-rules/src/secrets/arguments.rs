@@ -3,6 +3,7 @@
 use memchr::memmem;
 
 use super::bytes::{ahead, skip};
+use super::rare::Rare;
 use super::{Secret, looks};
 
 /// How much of the line after a phrase is read.
@@ -32,10 +33,10 @@ pub const PHRASES: [(&str, &str); 17] = [
     (WEB_KEY, "private key"),
 ];
 
-pub fn find(text: &[u8], found: &mut Vec<Secret>) {
+pub fn find(text: &[u8], rare: &Rare<'_>, found: &mut Vec<Secret>) {
     for (phrase, kind) in PHRASES {
         let fits = |start| phrase != WEB_KEY || is_in_web_key(text, start);
-        for start in memmem::find_iter(text, phrase).filter(|&start| fits(start)) {
+        for start in rare.starts(phrase).filter(|&start| fits(start)) {
             // A phrase may end inside a string, which is then an account's name.
             let inside = phrase.matches(['"', '\'']).count() % 2;
             let span = generated_string(text, start + phrase.len(), inside);

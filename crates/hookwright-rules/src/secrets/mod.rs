@@ -61,14 +61,14 @@ fn scan(text: &[u8], doubt: Doubt) -> Vec<Secret> {
     let mut found = Vec::new();
     providers::find(text, &mut found);
     urls::find(text, doubt, &mut found);
-    let has_rare_phrase = rare::may_be_in(text);
-    if has_rare_phrase {
-        private_keys::find(text, &mut found);
-        urls::find_rare(text, doubt, &mut found);
+    let rare = rare::Rare::in_text(text);
+    if let Some(rare) = &rare {
+        private_keys::find(text, rare, &mut found);
+        urls::find_rare(text, rare, doubt, &mut found);
     }
     assignments::find(text, doubt, &mut found);
-    if has_rare_phrase {
-        arguments::find(text, &mut found);
+    if let Some(rare) = &rare {
+        arguments::find(text, rare, &mut found);
     }
     command_lines::find(text, doubt, &mut found);
     // The sort is stable, so of two finds at one place the more specific pass names the kind.

@@ -8,6 +8,7 @@ use std::ops::Range;
 use memchr::memmem;
 
 use super::bytes::{BASE64, ahead, contains};
+use super::rare::Rare;
 use super::{Secret, looks};
 
 pub const HEADERS: [(&str, &str); 2] =
@@ -16,10 +17,10 @@ const SHORTEST_LINE: usize = 40;
 /// Leaves room for headers such as `Proc-Type`, and for a path that `grep` puts before each line.
 const LONGEST_GAP: usize = 240;
 
-pub fn find(text: &[u8], found: &mut Vec<Secret>) {
+pub fn find(text: &[u8], rare: &Rare<'_>, found: &mut Vec<Secret>) {
     for (header, footer) in HEADERS {
         let mut covered = 0;
-        for start in memmem::find_iter(text, header) {
+        for start in rare.starts(header) {
             let opens = || header != HEADERS[0].0 || is_opening(text, start);
             if start >= covered
                 && opens()

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use memchr::memmem;
 
 use super::bytes::{Class, ahead, behind, is_one_of};
+use super::rare::Rare;
 use super::{Doubt, Secret, looks};
 
 static AUTHORITY: Class = Class::alphanumeric_and("-._~%!$&*+=:@^#?{}<>()");
@@ -34,14 +35,14 @@ pub fn find(text: &[u8], doubt: Doubt, found: &mut Vec<Secret>) {
     }
 }
 
-pub fn find_rare(text: &[u8], doubt: Doubt, found: &mut Vec<Secret>) {
-    for at in memmem::find_iter(text, GO_ADDRESS) {
+pub fn find_rare(text: &[u8], rare: &Rare<'_>, doubt: Doubt, found: &mut Vec<Secret>) {
+    for at in rare.starts(GO_ADDRESS) {
         let before = behind(text, at, 200);
         let start = at - before.len() + AUTHORITY.start(before, before.len());
         found.extend(password(ahead(text, 0, at + "@tcp".len()), start, doubt));
     }
     for (parameter, kind) in SIGNING_PARAMETERS {
-        let starts = memmem::find_iter(text, parameter).map(|start| start + parameter.len());
+        let starts = rare.starts(parameter).map(|start| start + parameter.len());
         let values = starts.map(|start| start..PARAMETER.end(text, start));
         let real = values.filter(|span| span.len() >= 32 && looks::generated(&text[span.clone()]));
         found.extend(real.map(|span| Secret { kind, span }));
