@@ -34,6 +34,10 @@ pub struct Hit {
 }
 
 impl Matcher {
+    pub fn always_holds(&self) -> bool {
+        self.checks.is_empty() && matches!(self.selection, Selection::Commands)
+    }
+
     /// `markers` tells whether a marker that matches is set.
     pub fn find(
         &self,

@@ -13,6 +13,7 @@ pub(crate) use replace::replaced_program;
 
 use self::firing::Acting;
 use self::session::Session;
+use crate::conditions::Hit;
 use crate::format::OnError;
 use crate::rule_set::{Compiled, Slot};
 use crate::scene::Scene;
@@ -98,6 +99,10 @@ impl Judge<'_> {
             let Compiled { rule, matcher } = slot.compiled();
             if self.session.has_spoken(rule) {
                 break;
+            }
+            // Every result is masked, and that needs no reading of the command that gave it.
+            if rule.redact && rule.message.is_none() && matcher.always_holds() {
+                return Ok(Some(Acting { rule, scene: scene.clone(), hit: Hit::default() }));
             }
             if let Some(hit) = matcher.find(scene, &|globs| self.session.has_marker(globs))? {
                 return Ok(Some(Acting { rule, scene: scene.clone(), hit }));
