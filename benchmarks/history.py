@@ -204,9 +204,7 @@ class Author:
             return {"timestamp": self.now(), "type": kind, "payload": payload}
 
         def item(kind: str, **fields: object) -> Json:
-            return record(
-                "event_msg", type="item_completed", item={"type": kind, "id": self.id()} | fields
-            )
+            return record("event_msg", type="item_completed", item={"type": kind, "id": self.id()} | fields)
 
         header = [
             record(
@@ -257,9 +255,7 @@ def generate(folder: Path, megabytes: int, shape: Shape = "typical", seed: int =
         end = min(history.bytes + size, total)
         with (folder / f"{history.files:06}.jsonl").open("wb") as file:
             for records in author.claude() if history.files % 5 < 3 else author.codex():
-                history.bytes += file.write(
-                    "".join(f"{encode(record)}\n" for record in records).encode()
-                )
+                history.bytes += file.write("".join(f"{encode(record)}\n" for record in records).encode())
                 if history.bytes >= end:
                     break
         history.files += 1
@@ -294,9 +290,7 @@ def measure(program: Path, megabytes: int, shape: Shape = "typical", runs: int =
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
-    )
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("program", type=Path)
     parser.add_argument("--megabytes", type=int, default=200)
     parser.add_argument("--shape", choices=get_args(Shape), default="typical")

@@ -1,32 +1,34 @@
 //! The hookwright program. To embed hooks in an agent, use `hookwright-runtime` instead.
+//!
+//! The modules that are public are so for the tests and fuzzers, and may change in any release.
 
 pub mod agents;
 mod cases;
 mod cli;
 mod commands;
-pub mod discovery;
+mod discovery;
 pub mod doctor;
-pub mod files;
+mod files;
 mod gate;
-pub mod history;
+mod history;
 mod inventory;
-pub mod journal;
-pub mod judge;
+mod journal;
+mod judge;
 pub mod manager;
 pub mod places;
 mod probe;
-pub mod reach;
-pub mod recipes;
-pub mod rulebook;
-pub mod scratch;
+mod reach;
+mod recipes;
+mod rulebook;
+mod scratch;
 mod session;
 mod state;
-pub mod switch;
-pub mod terminal;
-pub mod time;
-pub mod trial;
-pub mod trust;
-pub mod world;
+mod switch;
+mod terminal;
+mod time;
+mod trial;
+mod trust;
+mod world;
 
 use std::process::ExitCode;
 

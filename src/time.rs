@@ -1,8 +1,8 @@
-//! Points in time, as people give them on the command line.
+//! Times and durations, as people give them on the command line.
 
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
-use jiff::{Span, Timestamp};
+use jiff::{SignedDuration, Span, SpanRelativeTo, Timestamp};
 
 /// A time ago (`7d`), a local date with or without a time, or an exact instant.
 pub fn parse(text: &str) -> Result<Timestamp, &'static str> {
@@ -14,6 +14,14 @@ pub fn parse(text: &str) -> Result<Timestamp, &'static str> {
     };
     let time = text.parse().ok().or_else(local).or_else(ago);
     time.ok_or("give a time ago such as 90m, 7d, 2w or 3mo, or a date such as 2027-01-31")
+}
+
+pub fn duration(text: &str) -> Result<SignedDuration, &'static str> {
+    let span =
+        text.parse::<Span>().and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()));
+    span.ok()
+        .filter(SignedDuration::is_positive)
+        .ok_or("expected a time such as 30s, 10m, 2h or 1d")
 }
 
 pub fn local(time: Timestamp) -> DateTime {

@@ -21,7 +21,7 @@ pub struct Args {
     fix: bool,
     /// Prove that an agent's session refuses a harmless command, waiting this long for it
     #[arg(long, value_name = "TIME", num_args = 0..=1, default_missing_value = "5m")]
-    #[arg(value_parser = super::off::duration, conflicts_with_all = ["live", "fix"])]
+    #[arg(value_parser = crate::time::duration, conflicts_with_all = ["live", "fix"])]
     canary: Option<SignedDuration>,
 }
 

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use anyhow::bail;
 use hookwright_rules::{nearest, packs};
-use jiff::{SignedDuration, Span, SpanRelativeTo, Timestamp};
+use jiff::{SignedDuration, Timestamp};
 
 use crate::cli::{Global, Status};
 use crate::places::Places;
@@ -17,7 +17,7 @@ pub struct Args {
     /// A rule or pack. Left out, all of hookwright
     rule: Option<String>,
     /// Switch on again after this long, such as 10m, 2h or 1d
-    #[arg(long = "for", value_name = "TIME", value_parser = duration)]
+    #[arg(long = "for", value_name = "TIME", value_parser = crate::time::duration)]
     duration: Option<SignedDuration>,
 }
 
@@ -65,12 +65,4 @@ pub fn require_known(name: &str, places: &Places) -> anyhow::Result<()> {
         Some(near) => bail!("there is no rule or pack `{name}`; did you mean `{near}`?"),
         None => bail!("there is no rule or pack `{name}`; `hookwright hooks list` shows them"),
     }
-}
-
-pub fn duration(text: &str) -> Result<SignedDuration, &'static str> {
-    let span =
-        text.parse::<Span>().and_then(|span| span.to_duration(SpanRelativeTo::days_are_24_hours()));
-    span.ok()
-        .filter(SignedDuration::is_positive)
-        .ok_or("expected a time such as 30s, 10m, 2h or 1d")
 }

@@ -1,5 +1,7 @@
 //! One line per call: what was decided, by which rule, how fast. No file contents, no prompts.
 
+mod tail;
+
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader, Seek, Write};
 use std::path::PathBuf;
@@ -9,6 +11,8 @@ use hookwright_rules::{Action, Decision, Event, Refusal, secrets};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
+
+pub use tail::Tail;
 
 use crate::places::Places;
 use crate::{files, rulebook, session, state};

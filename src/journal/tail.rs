@@ -6,7 +6,7 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
-use crate::journal::{self, Entry};
+use super::{Entry, files};
 use crate::places::Places;
 
 /// How far each file has been read. A full file is renamed, so files go by their inodes.
@@ -17,9 +17,8 @@ impl Tail {
     /// The entries written since the last call.
     pub fn news(&mut self, places: &Places) -> impl Iterator<Item = Entry> {
         let before = std::mem::take(&mut self.0);
-        let texts = journal::files(places)
-            .into_iter()
-            .filter_map(move |path| self.rest(&path, &before).ok());
+        let texts =
+            files(places).into_iter().filter_map(move |path| self.rest(&path, &before).ok());
         texts.flat_map(|text| {
             let lines = text.split(|&byte| byte == b'\n');
             lines.filter_map(|line| serde_json::from_slice(line).ok()).collect::<Vec<_>>()

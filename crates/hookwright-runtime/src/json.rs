@@ -12,7 +12,22 @@
 
 use std::borrow::Cow;
 
+use jsonc_parser::ParseOptions;
 use serde::de::DeserializeOwned;
+
+/// JSON, with comments and trailing commas.
+pub(crate) const WITH_COMMENTS: ParseOptions = ParseOptions {
+    allow_comments: true,
+    allow_trailing_commas: true,
+    allow_loose_object_property_names: false,
+    allow_missing_commas: false,
+    allow_single_quoted_strings: false,
+    allow_hexadecimal_numbers: false,
+    allow_unary_plus_numbers: false,
+    allow_bare_decimal_point_numbers: false,
+    allow_non_finite_numbers: false,
+    allow_extended_string_escapes: false,
+};
 
 /// Reads one JSON value. Well-formed input is read in one pass, without a copy.
 pub fn parse<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<T> {

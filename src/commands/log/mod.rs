@@ -1,6 +1,5 @@
 //! `hookwright log`.
 
-pub mod follow;
 mod stats;
 
 use std::collections::{BTreeSet, VecDeque};
@@ -127,7 +126,7 @@ impl Args {
     }
 
     fn follow(&self, places: &Places, json: bool) -> anyhow::Result<()> {
-        let mut tail = follow::Tail::default();
+        let mut tail = journal::Tail::default();
         let mut limit = self.limit.unwrap_or(SHOWN_BEFORE_FOLLOWING);
         let mut out = terminal::stdout();
         loop {

@@ -14,7 +14,7 @@ use jiff::SignedDuration;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use self::show::Screen;
-use super::{hook, off};
+use super::hook;
 use crate::agents::{Agent, Scope};
 use crate::cli::{Global, Status};
 use crate::probe::{self, Probe, Site};
@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(long = "event", value_name = "EVENT")]
     events: Vec<String>,
     /// Stop after this long
-    #[arg(long = "for", value_name = "TIME", default_value = "10m", value_parser = off::duration)]
+    #[arg(long = "for", value_name = "TIME", default_value = "10m", value_parser = crate::time::duration)]
     duration: SignedDuration,
     /// Whose settings get the recording hook
     #[arg(long, value_enum, default_value_t = Scope::User)]

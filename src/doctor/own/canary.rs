@@ -14,8 +14,8 @@ use serde::Serialize;
 
 use crate::agents::Agent;
 use crate::cli::Status;
-use crate::commands::log::follow::Tail;
 use crate::journal::Entry;
+use crate::journal::Tail;
 use crate::places::Places;
 use crate::rulebook::Rulebook;
 use crate::switch::Switches;

@@ -25,6 +25,17 @@ fn bad_records_are_skipped_or_mended_and_counted() {
 }
 
 #[test]
+fn a_record_of_any_depth_is_only_skipped() {
+    let project = Project::new();
+    let deep = "[".repeat(500_000) + &"]".repeat(500_000);
+    let records = ["toolUseResult", "content", "unheard"]
+        .map(|field| format!("{{\"type\":\"user\",\"{field}\":{deep}}}\n"));
+    project.write("session.jsonl", Session::new("s").shell("make").text + &records.concat());
+    let report = reach(&project, &["session.jsonl", "--when", "runs = 'make'"]);
+    assert_eq!(counts(&report, "when"), [1, 1, 0]);
+}
+
+#[test]
 fn a_byte_order_mark_and_crlf_change_nothing() {
     let project = Project::new();
     for name in

@@ -168,8 +168,11 @@ impl Document {
     }
 
     pub(super) fn value(&self, node: &Node) -> Value {
-        jsonc_parser::parse_to_serde_value(&self.text[node.span.clone()], &tree::SYNTAX)
-            .unwrap_or_default()
+        jsonc_parser::parse_to_serde_value(
+            &self.text[node.span.clone()],
+            &crate::json::WITH_COMMENTS,
+        )
+        .unwrap_or_default()
     }
 
     /// Whether a comment stands directly in `node`.

@@ -2,25 +2,12 @@
 
 use std::ops::Range;
 
+use jsonc_parser::CollectOptions;
 use jsonc_parser::ast::Value;
 use jsonc_parser::common::Ranged;
-use jsonc_parser::{CollectOptions, ParseOptions};
 
 use super::Invalid;
-
-/// JSON, with comments and trailing commas.
-pub const SYNTAX: ParseOptions = ParseOptions {
-    allow_comments: true,
-    allow_trailing_commas: true,
-    allow_loose_object_property_names: false,
-    allow_missing_commas: false,
-    allow_single_quoted_strings: false,
-    allow_hexadecimal_numbers: false,
-    allow_unary_plus_numbers: false,
-    allow_bare_decimal_point_numbers: false,
-    allow_non_finite_numbers: false,
-    allow_extended_string_escapes: false,
-};
+use crate::json::WITH_COMMENTS;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -41,7 +28,7 @@ pub struct Node {
 impl Node {
     /// `None` is a text of nothing but white space and comments.
     pub fn parse(text: &str) -> Result<Option<Self>, Invalid> {
-        match jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &SYNTAX) {
+        match jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &WITH_COMMENTS) {
             Ok(parsed) => Ok(parsed.value.map(Self::new)),
             Err(error) => {
                 Err(Invalid { line: error.line_display(), message: error.kind().to_string() })

@@ -4,7 +4,6 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use jsonc_parser::ParseOptions;
 use rustix::fs::{Mode, OFlags};
 use serde_json::Value;
 
@@ -95,17 +94,6 @@ fn bytes(path: &Path) -> io::Result<Vec<u8>> {
 }
 
 fn with_comments(text: &str) -> Result<Value, String> {
-    let options = ParseOptions {
-        allow_comments: true,
-        allow_trailing_commas: true,
-        allow_loose_object_property_names: false,
-        allow_missing_commas: false,
-        allow_single_quoted_strings: false,
-        allow_hexadecimal_numbers: false,
-        allow_unary_plus_numbers: false,
-        allow_bare_decimal_point_numbers: false,
-        allow_non_finite_numbers: false,
-        allow_extended_string_escapes: false,
-    };
-    jsonc_parser::parse_to_serde_value(text, &options).map_err(|error| error.to_string())
+    jsonc_parser::parse_to_serde_value(text, &crate::json::WITH_COMMENTS)
+        .map_err(|error| error.to_string())
 }
