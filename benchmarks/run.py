@@ -90,6 +90,7 @@ def large(bench: Bench) -> Iterator[str]:
     hostile = {
         "20,000 nested substitutions": "echo " + "$(" * 20_000 + harm + ")" * 20_000,
         "50,000 commands in a list": "".join(f"cat f{n}; " for n in range(50_000)) + harm,
+        "50,000 deletions in a list": "".join(f"rm f{n}; " for n in range(50_000)) + harm,
         "A brace blow-up": "echo " + "{a,b}" * 60 + f"; {harm}",
     }
     for title, line in hostile.items():

@@ -1,6 +1,7 @@
 //! The world of a real call: this machine, this repository, this session.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -33,6 +34,7 @@ pub struct Live<'a> {
     losses: loss::Cache,
     memories: OnceCell<Vec<Memory>>,
     known_files: OnceCell<KnownFiles>,
+    real_folders: RefCell<HashMap<PathBuf, Option<PathBuf>>>,
     changed: OnceCell<Fact<Vec<PathBuf>>>,
 }
 
@@ -44,8 +46,17 @@ impl<'a> Live<'a> {
 
     /// What a rule's `run` or `script` would answer is unknown here.
     pub fn running_nothing(places: &'a Places, action: &'a Action) -> Self {
-        let (losses, memories, known_files, changed) = Default::default();
-        Self { places, action, deadline: None, losses, memories, known_files, changed }
+        let (losses, memories, known_files, real_folders, changed) = Default::default();
+        Self {
+            places,
+            action,
+            deadline: None,
+            losses,
+            memories,
+            known_files,
+            real_folders,
+            changed,
+        }
     }
 
     fn known_files(&self) -> &KnownFiles {
@@ -73,8 +84,19 @@ impl Machine for Live<'_> {
         Disk.list(folder)
     }
 
+    /// Each folder is followed once, however many files are named in it.
     fn real_path(&self, path: &Path) -> Option<PathBuf> {
-        Disk.real_path(path)
+        let mut known = self.real_folders.borrow_mut();
+        let mut real_folder = |folder: &Path| {
+            known.entry(folder.to_owned()).or_insert_with(|| Disk.real_path(folder)).clone()
+        };
+        match (Disk.kind(path), path.parent(), path.file_name()) {
+            (Some(FileKind::Folder), ..) => real_folder(path),
+            (Some(FileKind::File | FileKind::Missing), Some(folder), Some(name)) => {
+                Some(real_folder(folder)?.join(name))
+            }
+            _ => Disk.real_path(path),
+        }
     }
 
     fn git_output(&self, cwd: &Path, args: &[&str]) -> Option<String> {

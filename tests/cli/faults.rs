@@ -71,6 +71,7 @@ fn no_size_or_shape_of_line_carries_harm_through() {
         format!("echo {}{HARM}{}", "$(".repeat(20_000), ")".repeat(20_000)),
         format!("{}{HARM}{}", "( ".repeat(20_000), " )".repeat(20_000)),
         format!("{distinct}{HARM}"),
+        format!("{}{HARM}", distinct.replace("echo", "rm")),
         format!("{}{HARM}", "true && ".repeat(50_000)),
         format!("echo {}; {HARM}", "{a,b}".repeat(60)),
         format!("echo {{1..999999999}}; {HARM}"),

@@ -15,6 +15,7 @@ mod zones;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use hookwright_rules::{Destruction, Loss};
@@ -34,10 +35,14 @@ pub struct Cache {
     /// Whether git tracks anything in a folder.
     tracked: RefCell<HashMap<PathBuf, bool>>,
     git_commands: Cell<usize>,
+    looked_back: Cell<usize>,
 }
 
 /// Each discarding git command of a line is checked by starting git, so only this many are.
 const MAX_GIT_COMMANDS: usize = 256;
+
+/// Each step is weighed against all commands before it. This allows for some 3,000 steps.
+const MAX_LOOK_BACK: usize = 15_000_000;
 
 /// What `step` would destroy for good. A failure to find out is a loss that cannot be ruled out.
 pub fn find(
@@ -47,12 +52,18 @@ pub fn find(
     cache: &Cache,
 ) -> Option<Loss> {
     let scene = Scene { line: step.line, index: step.index, places, known, cache };
+    let doubt = |why: &dyn Display| Some(format!("work that could not be checked ({why})"));
+    if step.access.is_some_and(|access| access.kind.destroys()) {
+        cache.looked_back.update(|count| count + step.index);
+        if cache.looked_back.get() > MAX_LOOK_BACK {
+            return doubt(&"the line has too many commands").map(|what| Loss { what });
+        }
+    }
     let finding = match step.access {
         Some(access) => paths::destroyed(&scene, access),
         None => discarded(&scene, &GitCall::of(scene.command().filter(|it| !it.remote)?)?),
     };
-    let doubt = |error| Some(format!("work that could not be checked ({error})"));
-    finding.unwrap_or_else(doubt).map(|what| Loss { what })
+    finding.unwrap_or_else(|error| doubt(&error)).map(|what| Loss { what })
 }
 
 /// What would be lost, as a phrase for a person.
