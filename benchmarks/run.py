@@ -129,7 +129,7 @@ def runtime(bench: Bench) -> Iterator[str]:
 def checks(bench: Bench) -> Iterator[str]:
     for scale in 1, 10:
         bench.write("hookwright.toml", rules(20 * scale))
-        scripts = [bench.write(f"hooks/{n}.sh", "#!/bin/sh\ncat >/dev/null\n") for n in range(5 * scale)]
+        scripts = [bench.write(f"hooks/{n}.sh", f"#!/bin/sh\ncat >>/tmp/{n}.log\n") for n in range(5 * scale)]
         for script in scripts:
             script.chmod(0o755)
         bench.write(".claude/settings.json", settings("PostToolUse", [str(script) for script in scripts]))

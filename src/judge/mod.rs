@@ -32,6 +32,8 @@ pub fn judge(action: &Action, places: &Places, trusts_all: bool) -> Decision {
         decision = decide_in_any_case(&in_force.rules, action, &world);
         notices::add(&mut decision, &in_force, action, &world);
         effects::apply(&mut decision, action, places, in_force.rules.watches_changes());
+        // The process is about to end, which frees them faster.
+        std::mem::forget(in_force);
     }
     let reminders =
         switches.off.iter().map(|switch| format!("{switch}. `hookwright on` ends that."));

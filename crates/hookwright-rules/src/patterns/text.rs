@@ -4,8 +4,8 @@ use std::sync::OnceLock;
 
 use regex::{Regex, RegexBuilder};
 use regex_syntax::ParserBuilder;
-use regex_syntax::hir::Hir;
 use regex_syntax::hir::literal::{ExtractKind, Extractor};
+use regex_syntax::hir::{Hir, HirKind};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum TextStyle {
@@ -45,8 +45,7 @@ impl TextPattern {
             .build()
             .parse(&self.source)
             .ok()?;
-        let ends = [ExtractKind::Prefix, ExtractKind::Suffix].map(|end| literals_at(end, &hir));
-        ends.into_iter().flatten().max_by_key(|literals| literals.iter().map(Vec::len).min())
+        required(&hir)
     }
 
     fn compile(&self) -> Result<Regex, regex::Error> {
@@ -56,6 +55,35 @@ impl TextPattern {
             .crlf(true)
             .build()
     }
+}
+
+/// The most telling literals of which every match holds one: at either end, or else inside.
+fn required(hir: &Hir) -> Option<Vec<Vec<u8>>> {
+    const TELLING: usize = 4;
+    let shortest = |literals: &Vec<Vec<u8>>| literals.iter().map(Vec::len).min();
+    let ends = [ExtractKind::Prefix, ExtractKind::Suffix].map(|end| literals_at(end, hir));
+    let best = ends.into_iter().flatten().max_by_key(shortest);
+    if best.as_ref().and_then(shortest) >= Some(TELLING) {
+        return best;
+    }
+    let inside = match hir.kind() {
+        HirKind::Capture(group) => required(&group.sub),
+        HirKind::Repetition(repetition) if repetition.min > 0 => required(&repetition.sub),
+        HirKind::Alternation(branches) => {
+            branches.iter().map(required).collect::<Option<Vec<_>>>().map(|all| all.concat())
+        }
+        HirKind::Concat(parts) => {
+            // In any letter case, a word is one part per letter.
+            let from = |start| {
+                let word = parts[start..parts.len().min(start + TELLING)].to_vec();
+                literals_at(ExtractKind::Prefix, &Hir::concat(word))
+            };
+            let words = (1..parts.len()).filter_map(from);
+            words.chain(parts.iter().filter_map(required)).max_by_key(shortest)
+        }
+        _ => None,
+    };
+    inside.into_iter().chain(best).max_by_key(shortest)
 }
 
 fn literals_at(end: ExtractKind, hir: &Hir) -> Option<Vec<Vec<u8>>> {
@@ -72,7 +100,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn literals_come_from_the_more_telling_end() {
+    fn literals_come_from_the_most_telling_part() {
         let literals = |source| {
             let found = TextPattern::new(source, TextStyle::Plain).literals()?;
             Some(
@@ -85,6 +113,10 @@ mod tests {
         };
         assert_eq!(literals(r"\b(TODO|fixme)\b").as_deref(), Some("fixme todo"));
         assert_eq!(literals(r"\w+\.unwrap\(").as_deref(), Some(".unwrap("));
+        assert_eq!(literals(r"\w+(token|\d+secret\d+)\w+").as_deref(), Some("token secret"));
+        assert_eq!(literals(r"(?i)\w+drop\w+").as_deref(), Some("drop"));
+        assert_eq!(literals(r"\w+(token)?\w+"), None);
+        assert_eq!(literals(r"\w+(token|\d+)\w+"), None);
         assert_eq!(literals("a*"), None);
     }
 }
