@@ -29,6 +29,8 @@ impl Places {
 
     /// The project is the nearest folder with a rule file, else with `.git`, else `start` itself.
     pub fn around(start: &Path) -> Self {
+        // Trust and switches belong to the project, by whatever link it is reached.
+        let start = &start.canonicalize().unwrap_or_else(|_| start.to_owned());
         let holding = |name: &str| start.ancestors().find(|folder| folder.join(name).exists());
         let root = holding(RULE_FILE).or_else(|| holding(".git")).unwrap_or(start);
         Self::with_root(root.to_owned())

@@ -51,7 +51,7 @@ impl std::fmt::Display for Switch {
             Some(rule) => write!(f, "hookwright's `{rule}` is off in this project")?,
             None => write!(f, "hookwright is off in this project")?,
         }
-        match self.until.map(|until| until.duration_since(Timestamp::now()).as_secs()) {
+        match self.until.map(|until| until.duration_since(Timestamp::now()).as_secs() + 1) {
             Some(seconds) if seconds < 60 => write!(f, " for {seconds} s"),
             Some(seconds) => write!(f, " for {} min", (seconds + 30) / 60),
             None => Ok(()),

@@ -65,10 +65,15 @@ pub fn revoke_all(places: &Places) -> anyhow::Result<()> {
     state::update(&file(places), &places.root, |trust: &mut Trust| trust.entries.clear())
 }
 
-/// All worktrees of a repository share one list.
+/// All worktrees of a repository share one list, and `git init` does not change which.
 pub fn file(places: &Places) -> PathBuf {
     let shared = Repository::around(&places.root).and_then(|repository| {
-        Some(repository.common_dir().join(places.root.strip_prefix(&repository.top).ok()?))
+        let mut main = repository.common_dir();
+        if main.ends_with(".git") {
+            main.pop();
+        }
+        main.extend(places.root.strip_prefix(&repository.top).ok()?);
+        Some(main)
     });
     state::project_file(places, "trust", shared.as_ref().unwrap_or(&places.root), "json")
 }

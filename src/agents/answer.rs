@@ -95,6 +95,7 @@ fn fit_objection(agent: Agent, event: &NativeEvent, decision: &mut Decision) {
 
 fn fit_output(agent: Agent, event: &NativeEvent, decision: &mut Decision) {
     if decision.output.take_if(|_| !event.can(Mask)).is_some() {
+        decision.withdraw_rewrites();
         decision.warnings.push(format!(
             "hookwright found a credential in a result that {} does not let it mask. \
              The model has seen it, so consider replacing it.",

@@ -1,8 +1,11 @@
 //! One case, and the action and state that it stands for.
 
+use std::path::Path;
+
 use anyhow::{Context, anyhow, bail, ensure};
 use hookwright_rules::format::{Case, CaseTable, Given};
 use hookwright_rules::{Action, Event, ToolCall, ToolResult, secrets};
+use hookwright_shell::{Machine, analyse};
 use serde_json::{Value, json};
 
 use crate::agents::{self, Agent, claude};
@@ -167,8 +170,9 @@ impl Example {
     /// After the fact, the files that the case says were written are there.
     fn add_written_files(&mut self) {
         let after = self.event() == Event::PostToolUse;
-        let CaseTable { write, edit, changed, content, given, .. } = &mut self.case;
-        let written = write.iter().chain(edit.iter()).filter(|_| after);
+        let CaseTable { shell, write, edit, changed, content, given, .. } = &mut self.case;
+        let by_shell = shell.as_deref().map(|line| files_made_by(line, given)).unwrap_or_default();
+        let written = write.iter().chain(edit.iter()).chain(&by_shell).filter(|_| after);
         for name in changed.iter().chain(written).filter(|name| !name.starts_with('/')) {
             let text = content.as_deref().unwrap_or("changed\n");
             given.files.entry(name.clone()).or_insert_with(|| text.to_owned());
@@ -178,6 +182,20 @@ impl Example {
 
 pub fn claude_event(name: &str) -> Option<Event> {
     Agent::Claude.event_named(name).map(|native| native.event)
+}
+
+/// The files in the project that `line` writes by name, and that are not given.
+fn files_made_by(line: &str, given: &Given) -> Vec<String> {
+    struct Unseen;
+    impl Machine for Unseen {}
+    let root = Path::new("/project");
+    let commands = analyse(line, root, &Unseen).commands;
+    let accesses = commands.iter().filter(|it| it.program() != "mkdir").flat_map(|it| &it.accesses);
+    let written = accesses.filter(|it| it.kind.writes() && !it.kind.deletes() && !it.recursive);
+    let names = written.filter_map(|access| access.path.strip_prefix(root).ok()?.to_str());
+    let given = || given.files.keys().chain(given.committed.keys()).chain(given.lines.keys());
+    let is_new = |name: &&str| !given().any(|file| Path::new(file).starts_with(name));
+    names.filter(|name| !name.is_empty()).filter(is_new).map(str::to_owned).collect()
 }
 
 fn decode(payload: &Value) -> anyhow::Result<Action> {

@@ -145,6 +145,8 @@ impl<'a> Subject<'a> {
             format!(": {}", keys.iter().map(blame).collect::<Vec<_>>().join(", or "))
         } else if event.is_stop() && example.case.changed.is_empty() {
             ": a turn that changed nothing is never held, so the case needs `changed`".to_owned()
+        } else if rule.verdict == Verdict::Observes && rule.run.is_some() {
+            ": its `run` has no file to work on (only files in `given` exist)".to_owned()
         } else if rule.run.is_some() && !example.case.run_fails {
             ": its `run` succeeds unless the case has `run_fails = true`".to_owned()
         } else if rule.script.is_some() {

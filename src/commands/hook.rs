@@ -13,6 +13,7 @@ use crate::agents::{self, Agent, Request, Unreadable};
 use crate::cli::{Global, Status};
 use crate::judge;
 use crate::places::{Places, RULE_FILE};
+use crate::world::git::Repository;
 
 const MAX_EVENT_MIB: usize = 128;
 
@@ -123,15 +124,21 @@ fn judge_request(call: &Call, request: &Request) -> String {
     agents::encode(request, decision)
 }
 
-/// The project around `folder`. Claude Code's folder follows `cd`, and its rules must not be left
-/// behind, so a folder without any falls back on the one in which the session started.
+/// The project around `folder`. Claude Code's folder follows `cd`, and the rules of the project in
+/// which the session started must not be left behind, except for those of a project beside it or
+/// of a worktree.
 fn find_project(folder: &Path) -> Places {
     let here = Places::around(folder);
     let has_rules = |places: &Places| fs::exists(places.root.join(RULE_FILE)).unwrap_or(true);
+    let is_worktree =
+        || Repository::around(&here.root).is_some_and(|it| it.git_dir != it.common_dir());
+    let prevails = |start: &Places| {
+        has_rules(start)
+            && (!has_rules(&here) || here.root.starts_with(&start.root) && !is_worktree())
+    };
     let start = env::var_os("CLAUDE_PROJECT_DIR").map(PathBuf::from);
-    let start =
-        start.filter(|start| *start != here.root && start.is_absolute() && !has_rules(&here));
-    start.map(|start| Places::around(&start)).filter(has_rules).unwrap_or(here)
+    let start = start.filter(|start| *start != here.root && start.is_absolute());
+    start.map(|start| Places::around(&start)).filter(prevails).unwrap_or(here)
 }
 
 pub fn read_input() -> Result<Vec<u8>, String> {

@@ -2,6 +2,7 @@
 
 mod effects;
 mod notices;
+mod start;
 
 use std::panic::{self, AssertUnwindSafe};
 use std::time::Instant;
@@ -23,11 +24,16 @@ pub fn judge(action: &Action, places: &Places, trusts_all: bool) -> Decision {
         );
     }
     let started = Instant::now();
+    let respelt = start::without_links(action, places);
+    let action = respelt.as_ref().unwrap_or(action);
     let switches = Switches::load(places);
     let mut decision = Decision::default();
     if !switches.is_all_off() {
         let mut in_force = InForce::load(places, trusts_all);
         in_force.rules.retain(|id| !switches.names(id));
+        let as_begun =
+            in_force.rules.follows_calls().then(|| start::recover(action, places)).flatten();
+        let action = as_begun.as_ref().unwrap_or(action);
         let world = Live::new(places, action);
         decision = decide_in_any_case(&in_force.rules, action, &world);
         notices::add(&mut decision, &in_force, action, &world);

@@ -5,7 +5,7 @@ use std::path::Path;
 use hookwright_rules::{
     Action, Decision, Effect, Event, Memory, Refusal, ToolCall, World, file_accesses,
 };
-use hookwright_shell::{Command, analyse};
+use hookwright_shell::{Command, GitCall, analyse};
 
 use crate::rulebook::{Broken, InForce};
 
@@ -71,12 +71,23 @@ fn repairs(call: &ToolCall, file: &Path, cwd: &Path, world: &dyn World) -> bool 
         let subcommand = command.args().first().map(|word| word.text.as_str());
         command.program() == "hookwright" && matches!(subcommand, Some("test" | "doctor" | "try"))
     };
+    let compares_or_restores_it = |command: &Command| {
+        let Some(GitCall { globals, subcommand, args, cwd: Some(cwd) }) = GitCall::of(command)
+        else {
+            return false;
+        };
+        let args: Vec<_> = args.iter().filter(|word| word.text != "--").collect();
+        matches!(&*subcommand.text, "diff" | "restore" | "checkout")
+            && globals.flags.is_empty()
+            && matches!(args[..], [path] if is_file(&cwd.join(&path.text)))
+    };
+    let names_it = |command: &Command| checks_it(command) || compares_or_restores_it(command);
     let is_harmless = |command: &Command| {
-        (REPAIR_PROGRAMS.contains(&command.program()) || checks_it(command))
+        (REPAIR_PROGRAMS.contains(&command.program()) || names_it(command))
             && command.unresolved.is_empty()
             && command.accesses.iter().all(|access| is_file(&access.path))
     };
-    let concerns_it = |command: &Command| !command.accesses.is_empty() || checks_it(command);
+    let concerns_it = |command: &Command| !command.accesses.is_empty() || names_it(command);
     analysis.gaps.is_empty()
         && analysis.commands.iter().all(is_harmless)
         && analysis.commands.iter().any(concerns_it)

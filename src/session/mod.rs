@@ -54,6 +54,11 @@ impl Session {
         self.file.with_extension("files")
     }
 
+    /// Holds the folder in which the latest `cd` started.
+    pub fn start_file(&self) -> PathBuf {
+        self.file.with_extension("start")
+    }
+
     /// Holds how the project stood when the turn started.
     pub fn turn_file(&self) -> PathBuf {
         self.file.with_extension("turn")

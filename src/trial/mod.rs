@@ -3,7 +3,9 @@
 mod excerpt;
 mod show;
 
-use hookwright_rules::{Action, Decision, Rule, RuleSet, decide};
+use hookwright_rules::{
+    Action, Decision, Event, Refusal, Rule, RuleSet, ToolCall, ToolResult, decide,
+};
 use serde_json::{Value, json};
 
 use crate::journal::Outcome;
@@ -19,6 +21,8 @@ pub struct Trial {
     pub decision: Decision,
     /// What the project's untrusted rules would make of it, if that differs.
     once_trusted: Option<Decision>,
+    /// The rules that would act once the call has been made.
+    afterwards: Vec<String>,
     is_switched_off: bool,
 }
 
@@ -38,15 +42,25 @@ impl Trial {
             .then(|| decide(&RuleSet::new(with_trust.map(|entry| &entry.rule)), &action, &world))
             .filter(|trusted| *trusted != decision);
 
+        let afterwards = acting_afterwards(&book, &action, &decision, &world);
         let is_switched_off =
             switch::is_off_by_environment() || Switches::load(places).is_all_off();
-        Ok(Self { places: places.clone(), book, decision, once_trusted, is_switched_off, action })
+        Ok(Self {
+            places: places.clone(),
+            book,
+            decision,
+            once_trusted,
+            afterwards,
+            is_switched_off,
+            action,
+        })
     }
 
     pub fn to_json(&self) -> Value {
         let mut report = describe(&self.decision);
         report["untrusted"] = self.book.untrusted().into_iter().map(|item| item.name).collect();
         report["onceTrusted"] = self.once_trusted.as_ref().map(describe).into();
+        report["afterwards"] = self.afterwards.clone().into();
         report["off"] = self.is_switched_off.into();
         report
     }
@@ -58,6 +72,32 @@ impl Trial {
     fn rule(&self, id: &str) -> Option<&Rule> {
         self.entry(id).map(|entry| &entry.rule)
     }
+}
+
+fn acting_afterwards(
+    book: &Rulebook,
+    action: &Action,
+    before: &Decision,
+    world: &Live,
+) -> Vec<String> {
+    let is_denied = before.objection.as_ref().is_some_and(|it| it.refusal == Refusal::Deny);
+    let Some(call) = action.tool.as_ref().filter(|_| !is_denied) else { return Vec::new() };
+    let call = ToolCall {
+        name: call.name.clone(),
+        input: before.input.as_ref().unwrap_or(&call.input).clone(),
+        result: Some(ToolResult { value: Value::Null, failed: false }),
+    };
+    let action = Action { event: Event::PostToolUse, tool: Some(call), ..action.clone() };
+    // Without its placeholders, a `run` does not wait for files that only the call will make.
+    let in_force = book.entries.iter().filter(|entry| entry.is_in_force());
+    let without_files = |entry: &Entry| Rule {
+        run: entry.rule.run.as_ref().map(|_| String::new()),
+        ..entry.rule.clone()
+    };
+    let rules: Vec<_> =
+        in_force.filter(|it| it.rule.on.contains(&action.event)).map(without_files).collect();
+    let decision = decide(&RuleSet::new(&rules), &action, world);
+    decision.fired.into_iter().map(|firing| firing.rule).chain(decision.unknown).collect()
 }
 
 fn describe(decision: &Decision) -> Value {

@@ -11,6 +11,13 @@ use crate::terminal::{ACCENT, BAD, CAUTION, FAINT, GOOD, STRONG, one_line, plain
 impl Display for Trial {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         self.show_decision(f, &self.decision)?;
+        if !self.afterwards.is_empty() {
+            writeln!(
+                f,
+                "\n{FAINT}Acts after the call{FAINT:#}: {}",
+                one_line(&self.afterwards.join(", "))
+            )?;
+        }
         let untrusted: Vec<_> = self.book.untrusted().into_iter().map(|item| item.name).collect();
         if !untrusted.is_empty() {
             let names = untrusted.join(", ");

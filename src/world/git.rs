@@ -12,6 +12,7 @@ use hookwright_runtime::process::{self, End, Keep, Options};
 use hookwright_shell::Machine;
 
 use super::disk::Disk;
+use super::watchdog;
 
 const DEADLINE: Duration = Duration::from_secs(5);
 const MAX_OUTPUT: usize = 256 << 20;
@@ -58,6 +59,7 @@ impl std::error::Error for GitError {}
 #[derive(Debug)]
 pub struct Git {
     command: Command,
+    folder: PathBuf,
     deadline: Duration,
     input: Vec<u8>,
 }
@@ -75,7 +77,7 @@ impl Git {
         }
         command.env("GIT_LITERAL_PATHSPECS", "1").env("GIT_NO_LAZY_FETCH", "1");
         command.env("GIT_TERMINAL_PROMPT", "0").env("LC_ALL", "C");
-        Self { command, deadline: DEADLINE, input: Vec::new() }
+        Self { command, folder: folder.to_owned(), deadline: DEADLINE, input: Vec::new() }
     }
 
     /// Lets `*` and `:(magic)` in paths act. `check-ignore` refuses to run without this.
@@ -117,8 +119,10 @@ impl Git {
             keep: Keep::Head(MAX_OUTPUT),
             ..Options::default()
         };
-        let done = process::run(self.command, &options)
-            .map_err(|error| GitError::CouldNotStart(error.to_string()))?;
+        let done = watchdog::watch(&self.folder, |cancel| {
+            process::run(self.command, &Options { cancel: Some(cancel), ..options })
+        })
+        .map_err(|error| GitError::CouldNotStart(error.to_string()))?;
         let failed = |code| {
             let message = done.stderr.text().lines().next().unwrap_or_default().to_owned();
             Err(GitError::Failed { code, message })
@@ -127,7 +131,7 @@ impl Git {
             End::Exited(0) if done.stdout.truncated => Err(GitError::TooMuchOutput),
             End::Exited(0) => Ok(done.stdout.bytes),
             End::Exited(code) => failed(Some(code)),
-            End::TimedOut => Err(GitError::TimedOut),
+            End::TimedOut | End::Cancelled => Err(GitError::TimedOut),
             _ => failed(None),
         }
     }

@@ -7,5 +7,6 @@ pub mod jobs;
 mod live;
 pub mod loss;
 pub mod push;
+mod watchdog;
 
 pub use live::Live;

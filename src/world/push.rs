@@ -1,7 +1,9 @@
 //! Which branches of a remote a `git push` would change.
 
+use hookwright_rules::BranchChanges;
 use hookwright_shell::{Command, GitCall, Options, Word};
 
+use super::disk::Disk;
 use super::git::Repository;
 
 /// The remote branches that the `git push` at `line[index]` would reach, a bare one included.
@@ -11,9 +13,9 @@ pub fn branches(line: &[Command], index: usize) -> Vec<String> {
     let repository = call.cwd.as_deref().and_then(Repository::around);
     let repository = repository.as_ref();
     let current = || {
-        let switched = line[..index].iter().rev().filter_map(GitCall::of);
-        let mut switched = switched.filter(|earlier| earlier.cwd == call.cwd);
-        switched.find_map(|earlier| switched_to(&earlier)).or_else(|| repository?.branch())
+        let changes = BranchChanges::of(&line[..index], &Disk);
+        let switched = call.cwd.as_deref().and_then(|cwd| changes.before(index, cwd));
+        switched.map(str::to_owned).or_else(|| repository?.branch())
     };
     if push.options.has("--all --branches --mirror") {
         return repository.map(local_branches).unwrap_or_default();
@@ -79,22 +81,6 @@ impl<'a> Push<'a> {
 fn target(refspec: &str) -> &str {
     let name = refspec.rsplit(':').next().unwrap_or(refspec).trim_start_matches('+');
     name.strip_prefix("refs/heads/").unwrap_or(name)
-}
-
-/// The branch that is checked out after `call`, if that changes it.
-fn switched_to(call: &GitCall<'_>) -> Option<String> {
-    let options = Options::parse(call.args, "-b -B -c -C --create --force-create --orphan");
-    let operands = &options.operands[..];
-    let name = match (&*call.subcommand.text, operands) {
-        ("checkout" | "switch", _) if options.flags.iter().any(|flag| flag.value.is_some()) => {
-            options.value("-b -B -c -C --create --force-create --orphan")?
-        }
-        ("checkout" | "switch", [name]) if options.separator.is_none() => Some(&*name.text)
-            .filter(|name| !call.cwd.as_ref().is_some_and(|it| it.join(name).exists()))?,
-        ("branch", [name]) if options.has("-m -M --move") => &name.text,
-        _ => return None,
-    };
-    Some(name.to_owned())
 }
 
 fn local_branches(repository: &Repository) -> Vec<String> {

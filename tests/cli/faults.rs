@@ -183,3 +183,19 @@ fn many_sessions_at_once_lose_no_journal_line() {
         64
     );
 }
+
+#[test]
+fn a_git_that_is_only_slow_is_waited_for() {
+    let project = Project::new();
+    project.commit();
+    let git = project.finish(project.command("sh").args(["-c", "command -v git"]), "").stdout;
+    let script = format!(
+        "#!/bin/sh\ncase \"$*\" in *status*) /bin/sleep 2;; esac\nexec {} \"$@\"",
+        git.trim()
+    );
+    project.write_executable("~/slow/git", &script);
+    let done = hook(&project, project.payload(bash("git reset --hard")), |it| {
+        it.env("PATH", project.path("~/slow"))
+    });
+    assert_eq!(decision(&done), "none");
+}

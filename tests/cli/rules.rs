@@ -104,7 +104,12 @@ fn a_file_that_never_loaded_allows_only_its_repair() {
     let on_file = |name, path| {
         tool(name, json!({ "file_path": project.path(path), "old_string": "a", "new_string": "b" }))
     };
-    for call in [bash("ls"), bash("cat hookwright.toml; make"), on_file("Read", "README.md")] {
+    for call in [
+        bash("ls"),
+        bash("git restore ."),
+        bash("cat hookwright.toml; make"),
+        on_file("Read", "README.md"),
+    ] {
         assert_eq!(decision(&project.hook(call)), "deny");
     }
     let repairs = [
@@ -112,6 +117,8 @@ fn a_file_that_never_loaded_allows_only_its_repair() {
         on_file("Edit", "hookwright.toml"),
         bash("cat -n hookwright.toml | head"),
         bash("hookwright test"),
+        bash("git diff hookwright.toml"),
+        bash("git checkout -- hookwright.toml"),
     ];
     for call in repairs {
         assert_ne!(decision(&project.hook(call.clone())), "deny", "{call}");
@@ -206,4 +213,90 @@ fn the_journal_drops_what_is_old() {
     fs::File::open(project.path(&old)).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
     project.hook(bash("ls"));
     assert!(!project.path(&old).exists());
+}
+
+#[test]
+fn trust_outlasts_git_init_and_holds_through_a_link() {
+    let mut project = Project::new().rules(LEAVES_A_MARK);
+    fs::remove_dir_all(project.path(".git")).unwrap();
+    project.hookwright(&["trust"]);
+    project.git(&["init", "-q"]);
+    assert!(runs(&project));
+    std::os::unix::fs::symlink(&project.root, project.path("~/link")).unwrap();
+    project.root = project.path("~/link");
+    assert!(runs(&project));
+}
+
+#[test]
+fn a_path_is_protected_however_the_project_is_spelt() {
+    let mut project =
+        Project::new().rules("[rules.r]\nverdict = 'refuses'\nwhen.writes = 'gen/**'");
+    std::os::unix::fs::symlink(&project.root, project.path("~/link")).unwrap();
+    for (folder, file) in
+        [("~/link", "~/project/gen/a"), ("~/project", "~/link/gen/a"), ("~/link", "gen/a")]
+    {
+        project.root = project.path(folder);
+        let write = tool("Write", json!({ "file_path": project.path(file), "content": "" }));
+        assert_eq!(decision(&project.hook(write)), "deny", "{file} from {folder}");
+    }
+}
+
+#[test]
+fn a_rule_file_further_down_does_not_disarm_the_session_but_a_worktree_has_its_own() {
+    let mut project = Project::new().rules(NO_DEPLOY);
+    project.commit();
+    project.git(&["worktree", "add", "-q", "tree"]);
+    let start = project.root.clone();
+    for (folder, expected) in [("vendor/lib", "deny"), ("tree", "none")] {
+        project.root = start.join(folder);
+        project.write("hookwright.toml", "");
+        let mut hook = project.command(PROGRAM);
+        hook.args(["hook", "--agent", "claude"]).env("CLAUDE_PROJECT_DIR", &start);
+        let done = project.finish(&mut hook, project.payload(bash("deploy")));
+        assert_eq!(decision(&done), expected, "{folder}");
+    }
+}
+
+#[test]
+fn after_a_call_its_paths_start_where_it_did() {
+    let project = Project::new()
+        .rules("[rules.r]\nverdict = 'observes'\nwhen.writes = '*.ts'\nrun = 'echo {files} > ran'");
+    project.hookwright(&["trust"]);
+    project.write("web/a.ts", "");
+    let mut call = bash("cd web && sed -i s/a/b/ a.ts");
+    project.hook(call.clone());
+    call["hook_event_name"] = "PostToolUse".into();
+    call["cwd"] = json!(project.path("web"));
+    call["tool_response"] = json!({ "stdout": "" });
+    project.hook(call);
+    assert_eq!(project.read("ran"), "web/a.ts\n");
+}
+
+#[test]
+fn the_model_is_not_told_of_a_mask_that_the_agent_cannot_apply() {
+    let mut call = bash("deploy");
+    call["hook_event_name"] = "PostToolUseFailure".into();
+    call["error"] = concat!("DB_PASSWORD=", "q7Zp2Lx9Vt4Kw8Rn3Jd6").into();
+    let done = Project::new().hook(call);
+    assert!(notice(&done).contains("does not let it mask"), "{done}");
+    assert!(!done.stdout.contains("were masked"), "{done}");
+}
+
+#[test]
+fn through_a_link_the_same_work_is_lost_and_the_same_files_are_the_sessions_own() {
+    let mut project = Project::new();
+    project.write("notes/only-copy.md", "text");
+    std::os::unix::fs::symlink("notes", project.path("shortcut")).unwrap();
+    std::os::unix::fs::symlink(&project.root, project.path("~/link")).unwrap();
+    project.root = project.path("~/link");
+    project.hook(tool("Write", json!({ "file_path": project.path("mine.md"), "content": "text" })));
+    project.write("mine.md", "text");
+    for (line, expected) in [
+        ("rm -rf .", "deny"),
+        ("rm -rf shortcut/", "deny"),
+        ("rm -rf shortcut", "none"),
+        ("rm mine.md", "none"),
+    ] {
+        assert_eq!(decision(&project.hook(bash(line))), expected, "{line}");
+    }
 }

@@ -56,3 +56,15 @@ fn completions_and_the_manual_know_the_commands() {
         assert!(Project::new().hookwright(args).stdout.contains("doctor"), "{args:?}");
     }
 }
+
+#[test]
+fn rules_that_act_after_the_call_are_named() {
+    let project = Project::new().rules(
+        "[rules.format]\nverdict = 'observes'\nwhen.writes = '*.py'\nrun = 'touch ran {files}'",
+    );
+    for (file, is_named) in [("new.py", true), ("README.md", false)] {
+        let shown = project.hookwright(&["try", "--trust", "--write", file]).stdout;
+        assert_eq!(shown.contains("Acts after the call: format"), is_named, "{shown}");
+    }
+    assert!(!project.path("ran").exists());
+}

@@ -23,7 +23,7 @@ pub use decision::{Decision, Effect, Evidence, Firing, Objection, Refusal};
 pub use format::{Rule, RuleFile, Verdict};
 pub use patterns::name_matches;
 pub use rule_set::{Origin, RuleSet};
-pub use scene::{Scene, file_accesses};
+pub use scene::{BranchChanges, Scene, file_accesses};
 pub use verdicts::{decide, decide_on, fail};
 pub use world::{Destruction, Fact, Job, JobResult, Loss, Memory, Unknown, World};
 

@@ -77,6 +77,11 @@ impl RuleSet {
         self.0.iter().any(|slot| slot.watches_changes)
     }
 
+    /// Whether a rule will look at what a call did, so that the folder it starts in must be noted.
+    pub fn follows_calls(&self) -> bool {
+        self.on(Event::PostToolUse).any(|slot| slot.verdict != Verdict::Rewrites)
+    }
+
     pub(crate) fn on(&self, event: Event) -> impl Iterator<Item = &Slot> {
         self.0.iter().filter(move |slot| slot.events & bit(event) != 0)
     }

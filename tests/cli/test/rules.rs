@@ -118,3 +118,11 @@ fn a_rules_script_is_run_and_judged_as_claude_code_would() {
     assert_eq!(with("nudges", &format!("grep -q deploy || exit 0; echo '{advice}'")), "pp");
     assert_eq!(with("nudges", "true"), "fp");
 }
+
+#[test]
+fn after_a_shell_command_the_files_that_it_writes_are_there() {
+    assert_passes(&Project::new().rules(
+        "[rules.format]\nverdict = 'observes'\nwhen.writes = '*.py'\nrun = 'ruff format {files}'\n\
+         must_fire = ['mkdir src && echo > src/a.py', 'sed -i s/a/b/ b.py']\nmust_pass = ['rm a.py']",
+    ));
+}

@@ -93,8 +93,7 @@ impl Facts<'_> {
             Check::Within => matches!(subject.focus, Focus::Path { within: true, .. }),
             Check::Path { kinds, patterns, sibling } => {
                 let accesses = if *sibling { &subject.step.accesses } else { subject.accesses() };
-                let matches =
-                    |it: &Access| self.scene.path_matches(patterns, &it.path, it.recursive);
+                let matches = |it: &Access| self.scene.access_matches(patterns, it);
                 accesses.iter().filter(|access| kinds.include(access.kind)).any(matches)
             }
             Check::Exists => {
@@ -169,7 +168,11 @@ impl Facts<'_> {
     fn branch(&self, subject: &Subject<'_>) -> Fact<Option<String>> {
         let git_folder = GitCall::of(subject.step).and_then(|git| git.cwd);
         let folder = git_folder.as_ref().or(subject.step.cwd.as_ref());
-        self.scene.world.branch(folder.unwrap_or(&self.scene.action.cwd))
+        let folder = folder.unwrap_or(&self.scene.action.cwd);
+        match self.scene.branch_changes().before(subject.index, folder) {
+            Some(branch) => Ok(Some(branch.to_owned())),
+            None => self.scene.world.branch(folder),
+        }
     }
 
     fn lines_over(&self, limit: u64, by_shell: bool, subject: &Subject<'_>) -> Fact<bool> {

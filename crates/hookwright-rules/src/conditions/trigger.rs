@@ -59,10 +59,7 @@ impl Trigger {
             Self::Evaluates => scene.commands().iter().any(|command| !command.evaluates.is_empty()),
             Self::Path(kinds, patterns) => {
                 let may_match = |access: &Access| {
-                    Scene::covers_contents(access)
-                        || scene
-                            .names(access)
-                            .any(|name| scene.path_matches(patterns, name, access.recursive))
+                    Scene::covers_contents(access) || scene.access_matches(patterns, access)
                 };
                 scene.accesses().filter(|access| kinds.include(access.kind)).any(may_match)
             }

@@ -64,10 +64,16 @@ pub struct Conditions {
     /// The agent's last words match this regular expression.
     pub last_message: List,
     /// A field of the tool's input matches this regular expression.
+    #[serde(deserialize_with = "super::fields::read")]
+    #[schemars(with = "BTreeMap<String, serde_json::Value>")]
     pub input: BTreeMap<String, List>,
     /// A field of the event matches this regular expression.
+    #[serde(deserialize_with = "super::fields::read")]
+    #[schemars(with = "BTreeMap<String, serde_json::Value>")]
     pub event: BTreeMap<String, List>,
     /// A variable of hookwright's own environment matches this regular expression.
+    #[serde(deserialize_with = "super::fields::read")]
+    #[schemars(with = "BTreeMap<String, serde_json::Value>")]
     pub env: BTreeMap<String, List>,
     /// A matching file that git does not ignore changed during this turn.
     pub changed: List,

@@ -7,6 +7,26 @@ use toml::de::{DeTable, DeValue};
 
 use crate::nearest;
 
+/// Serde's words, and those of a person who writes TOML.
+const PLAIN_WORDS: [(&str, &str); 9] = [
+    (" field `", " key `"),
+    (" variant `", " value `"),
+    ("expected u64", "expected a whole number"),
+    ("expected u32", "expected a whole number"),
+    ("type: sequence", "type: list"),
+    ("a sequence", "a list"),
+    ("type: map", "type: table"),
+    ("a map", "a table"),
+    ("wanted string or table", "expected a word in quotes"),
+];
+
+/// For unknown names that are no slip of the finger.
+const ADVICE: [(&str, &str); 3] = [
+    ("off", "`off` goes at the top of the file, before any `[rules.ID]`"),
+    ("matcher", "write `when.tool`"),
+    ("PostToolUseFailure", "write `on = \"PostToolUse\"` and `when.failed = true`"),
+];
+
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
 #[error("{message}")]
 pub struct Mistake {
@@ -87,21 +107,37 @@ impl Mistake {
 
     /// Serde's ``unknown field `a`, expected one of `b`, `c` `` becomes a message and a help.
     pub(super) fn from_toml(error: &toml::de::Error, text: &str) -> Self {
-        let whole =
-            error.message().trim().replace(" field `", " key `").replace(" variant `", " value `");
+        let message = error.message().trim().to_owned();
+        let whole = PLAIN_WORDS.iter().fold(message, |text, (old, new)| text.replace(old, new));
+        let span = error.span().unwrap_or_default();
         let (message, help) = match whole.split_once(", expected ") {
             Some((unknown, known)) if unknown.starts_with("unknown") => {
                 let typed = unknown.split('`').nth(1).unwrap_or_default();
-                let help = did_you_mean(typed, known.split('`').skip(1).step_by(2));
+                let advice = ADVICE.iter().find(|(name, _)| *name == typed);
+                let help = advice.map(|(_, advice)| advice.to_string());
+                let help = help.or(did_you_mean(typed, known.split('`').skip(1).step_by(2)));
                 (unknown.to_owned(), help.or(Some(format!("expected {known}"))))
             }
             _ if whole.contains("escape") => {
                 (whole, Some("write a regular expression in single quotes: 'a\\.b'".to_owned()))
             }
-            _ => (whole, None),
+            _ => (whole, look_alike(text, span.start)),
         };
-        Self::at(error.span().unwrap_or_default(), text, message, help)
+        Self::at(span, text, message, help)
     }
+}
+
+/// Text that is pasted from a page or a chat brings characters that only look like TOML's.
+fn look_alike(text: &str, at: usize) -> Option<String> {
+    let (before, after) = text.split_at_checked(at)?;
+    let mut line = before.rsplit('\n').next()?.chars().chain(after.lines().next()?.chars());
+    line.find_map(|c| match c {
+        '\u{a0}' => Some("this line holds a no-break space: type a plain one".to_owned()),
+        '“' | '”' | '‘' | '’' => {
+            Some("this line holds curly quotes: type straight ones".to_owned())
+        }
+        _ => None,
+    })
 }
 
 fn did_you_mean<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -> Option<String> {

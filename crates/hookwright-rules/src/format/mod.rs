@@ -3,6 +3,7 @@
 mod cases;
 mod conditions;
 mod events;
+mod fields;
 mod list;
 mod mistake;
 mod parse;

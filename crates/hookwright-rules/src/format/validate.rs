@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::Conditions;
 use super::mistake::Fault;
 use crate::Verdict::{self, *};
-use crate::patterns::{CommandPattern, TextPattern, TextStyle};
+use crate::patterns::{CommandPattern, TextPattern, TextStyle, name_matches};
 use crate::{Rule, placeholders};
 
 const AGENTS: [&str; 6] = ["claude", "codex", "gemini", "copilot", "opencode", "cursor"];
@@ -29,6 +29,8 @@ const USED_BY: [(&str, &[Verdict]); 13] = [
     ("marker", &[Arms]),
 ];
 
+const NEVER_EMPTY: [&str; 8] = ["on", "run", "script", "file", "log", "marker", "replace", "set"];
+
 pub(super) fn rule(rule: &Rule, keys: &Value) -> Result<(), Fault> {
     let has = |key: &str| keys.get(key).is_some_and(|value| *value != false);
     let verdict = rule.verdict;
@@ -42,6 +44,11 @@ pub(super) fn rule(rule: &Rule, keys: &Value) -> Result<(), Fault> {
         };
         return Err(
             Fault::new(key, format!("a rule that {verdict} does not use `{key}`")).help(help)
+        );
+    }
+    if let Some(key) = NEVER_EMPTY.into_iter().find(|key| is_empty(&keys[key])) {
+        return Err(
+            Fault::new(key, format!("`{key}` is empty")).help("fill it in, or remove the line")
         );
     }
     let means = means_of(verdict);
@@ -61,8 +68,45 @@ pub(super) fn rule(rule: &Rule, keys: &Value) -> Result<(), Fault> {
             fault
         })?;
     }
+    tool_fits(&rule.when)?;
+    let has_placeholder = |value: &Value| value.as_str().is_some_and(|it| it.contains("{command}"));
+    if rule.set.values().any(has_placeholder) {
+        return Err(Fault::new("set", "`set` takes no placeholders")
+            .help("to put words before a command, write `replace = { make = \"nice make\" }`"));
+    }
     match rule.replace.keys().find(|words| words.trim().is_empty()) {
         Some(_) => Err(Fault::new("replace", "there are no words to replace")),
+        None => Ok(()),
+    }
+}
+
+fn is_empty(value: &Value) -> bool {
+    match value {
+        Value::String(text) => text.trim().is_empty(),
+        Value::Array(items) => items.is_empty(),
+        Value::Object(table) => table.is_empty(),
+        _ => false,
+    }
+}
+
+/// Some conditions hold only for a shell call, or only for a tool that writes.
+fn tool_fits(when: &Conditions) -> Result<(), Fault> {
+    let only_reads =
+        |tool: &String| tool.split('|').all(|it| matches!(it, "Read" | "Grep" | "Glob"));
+    let (is_shell, writes) = (name_matches(&when.tool, "Bash"), !when.tool.iter().all(only_reads));
+    let demands = [
+        ("runs", &when.runs, is_shell),
+        ("pushes", &when.pushes, is_shell),
+        ("writes", &when.writes, writes),
+        ("deletes", &when.deletes, writes),
+        ("content", &when.content, writes),
+    ];
+    match demands.iter().find(|(_, list, fits)| !fits && !list.is_empty() && !when.tool.is_empty())
+    {
+        Some((key, ..)) => {
+            let message = format!("`when.{key}` can never hold for {}", when.tool.join(" or "));
+            Err(Fault::new(&format!("when.{key}"), message).help("remove `when.tool`"))
+        }
         None => Ok(()),
     }
 }
@@ -169,6 +213,13 @@ fn command_fault(pattern: &str) -> Option<(String, Option<String>)> {
     let Some(parsed) = CommandPattern::parse(pattern) else {
         return Some(("expected a command, with its quotes closed".to_owned(), None));
     };
+    if pattern.starts_with('^') || [r"\s", r"\b", " .* "].iter().any(|it| pattern.contains(it)) {
+        let help = "write the program and its words, as in `git push --force|-f`";
+        return Some((
+            "expected a command, not a regular expression".to_owned(),
+            Some(help.to_owned()),
+        ));
+    }
     let is_operator =
         |word: &&String| matches!(word.as_str(), "|" | "||" | "&&" | ";" | "&" | ">" | ">>" | "<");
     let help =
@@ -230,7 +281,7 @@ fn tool_fault(glob: &str) -> Option<(String, Option<String>)> {
 
 fn agent_fault(glob: &str) -> Option<(String, Option<String>)> {
     let globs = [glob.trim_start_matches('!').to_owned()];
-    let is_known = AGENTS.iter().any(|agent| crate::patterns::name_matches(&globs, agent));
+    let is_known = AGENTS.iter().any(|agent| name_matches(&globs, agent));
     (!is_known).then(|| {
         (
             format!("no agent is called `{glob}`"),

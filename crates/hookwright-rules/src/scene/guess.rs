@@ -36,12 +36,14 @@ impl<'a> Scene<'a> {
         let Analysis { commands, gaps, .. } = self.analysis();
         let mut guessed: Vec<_> =
             commands.iter().filter_map(|it| self.with_guessed_paths(it)).collect();
-        if guessed.is_empty() && gaps.is_empty() {
+        let unnamed: Vec<_> = commands.iter().filter_map(with_guessed_program).collect();
+        if guessed.is_empty() && unnamed.is_empty() && gaps.is_empty() {
             return None;
         }
         let mut seen = HashSet::new();
+        let unread = gaps.iter().flat_map(|gap| pieces(&gap.text));
         let mut pieces =
-            gaps.iter().flat_map(|gap| pieces(&gap.text)).filter(|&it| seen.insert(it));
+            unread.chain(unnamed.iter().map(String::as_str)).filter(|&it| seen.insert(it));
         let mut effort = 0.0;
         for piece in pieces.by_ref().take(MAX_PIECES) {
             effort += self.read_piece(piece, &mut guessed);
@@ -52,7 +54,7 @@ impl<'a> Scene<'a> {
         let steps = Analysis { commands: guessed, ..Analysis::default() }.into();
         let known = Rc::new(Known { steps, ..Known::default() });
         let reason =
-            gaps.first().map_or("a path in it is only known when it runs", |gap| &gap.reason);
+            gaps.first().map_or("a part of it is only known when it runs", |gap| &gap.reason);
         Some(Guess { known, reason: reason.to_owned(), is_partial: pieces.next().is_some() })
     }
 
@@ -70,7 +72,9 @@ impl<'a> Scene<'a> {
             let path = resolve(self.world.root(), Path::new(known));
             (path != self.world.root()).then(|| Access { path, ..access.clone() })
         };
-        let accesses: Vec<_> = command.unresolved.iter().filter_map(guess).collect();
+        let unresolved = command.unresolved.iter();
+        let in_folders = unresolved.clone().filter_map(|access| in_known_folder(access, command));
+        let accesses: Vec<_> = unresolved.filter_map(guess).chain(in_folders).collect();
         (!accesses.is_empty()).then(|| Command {
             accesses,
             evaluates: Vec::new(),
@@ -105,6 +109,23 @@ impl<'a> Scene<'a> {
         }
         effort.max(analysis.effort)
     }
+}
+
+/// Whatever `gen/$NAME` is called, it lies in `gen`.
+fn in_known_folder(access: &Access, command: &Command) -> Option<Access> {
+    let (known, _) = access.path.to_str()?.split_once(['$', '`'])?;
+    let folder = command.cwd.as_deref().filter(|_| known.trim_start_matches('/').contains('/'))?;
+    Some(Access { path: resolve(folder, &access.path), ..access.clone() })
+}
+
+/// Takes `$GIT push` to be `git push`.
+fn with_guessed_program(command: &Command) -> Option<String> {
+    let program = command.words.first().filter(|word| !word.known && !command.remote)?;
+    let name = program.text.strip_prefix('$')?.trim_matches(['{', '}']).to_ascii_lowercase();
+    let cwd = shlex::try_quote(command.cwd.as_ref()?.to_str()?).ok()?;
+    let args = shlex::try_join(command.args().iter().map(|word| word.text.as_str())).ok()?;
+    let is_name = name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    is_name.then(|| format!("cd {cwd} && {name} {args}"))
 }
 
 /// The pipelines in `code`, cut out without regard to its syntax.

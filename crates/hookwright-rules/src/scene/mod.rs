@@ -1,9 +1,11 @@
 //! One action as rules see it. Each part is worked out on first use, once for all rules.
 
+mod branches;
 mod fields;
 mod guess;
 mod patch;
 mod paths;
+mod substitutions;
 mod tools;
 
 use std::cell::{OnceCell, RefCell};
@@ -13,6 +15,7 @@ use std::rc::Rc;
 
 use hookwright_shell::{Access, Analysis, Command, Entry};
 
+pub use branches::BranchChanges;
 pub use fields::TextSource;
 pub use tools::file_accesses;
 
@@ -33,6 +36,7 @@ pub struct Scene<'a> {
 struct Known {
     steps: OnceCell<Analysis>,
     clues: OnceCell<Clues>,
+    branch_changes: OnceCell<BranchChanges>,
     guess: OnceCell<Option<guess::Guess>>,
     as_meant: OnceCell<Rc<Known>>,
     folders: OnceCell<paths::Folders>,
@@ -76,6 +80,10 @@ impl<'a> Scene<'a> {
         self.known.clues.get_or_init(|| Clues::of(self.steps()))
     }
 
+    pub(crate) fn branch_changes(&self) -> &BranchChanges {
+        self.known.branch_changes.get_or_init(|| BranchChanges::of(self.steps(), self.world))
+    }
+
     pub fn tool_matches(&self, globs: &[String]) -> bool {
         self.call.is_some_and(|call| {
             let stands_for = |access| name_matches(globs, tools::patch_tool(access));
@@ -89,7 +97,8 @@ impl<'a> Scene<'a> {
         let line = self.command_line().filter(|_| self.analysis().misses_folder)?;
         let known = self.known.as_meant.get_or_init(|| {
             let steps =
-                hookwright_shell::analyse_as_meant(line, &self.action.cwd, self.world).into();
+                with_edits(hookwright_shell::analyse_as_meant(line, &self.action.cwd, self.world))
+                    .into();
             Rc::new(Known { steps, ..Known::default() })
         });
         Some(Self { known: Rc::clone(known), ..*self })
@@ -106,10 +115,9 @@ impl<'a> Scene<'a> {
         self.known.steps.get_or_init(|| {
             let cwd = &self.action.cwd;
             let mut analysis = match self.command_line() {
-                Some(line) => hookwright_shell::analyse(line, cwd, self.world),
+                Some(line) => with_edits(hookwright_shell::analyse(line, cwd, self.world)),
                 None => Analysis::default(),
             };
-            analysis.commands.iter_mut().for_each(patch::add_to_command);
             if analysis.commands.is_empty() {
                 let home = || self.world.variable("HOME");
                 let accesses =
@@ -119,4 +127,18 @@ impl<'a> Scene<'a> {
             analysis
         })
     }
+}
+
+/// Adds what patches and substitutions in the line would write.
+fn with_edits(mut analysis: Analysis) -> Analysis {
+    for command in &mut analysis.commands {
+        patch::add_to_command(command);
+        substitutions::add_to_command(command);
+    }
+    analysis
+}
+
+/// The shell reads such a file, and the agent sees nothing of it.
+pub fn sources_a_file(command: &Command) -> bool {
+    matches!(command.program(), "source" | ".")
 }

@@ -34,6 +34,11 @@ impl Scene<'_> {
         patterns.matches(&path.to_string_lossy(), whole_folder, self.anchors())
     }
 
+    /// Whether the path matches under any of its [names](Self::names).
+    pub fn access_matches(&self, patterns: &PathPatterns, access: &Access) -> bool {
+        self.names(access).any(|name| self.path_matches(patterns, name, access.recursive))
+    }
+
     /// The path as named and, if links lead elsewhere, as it really is.
     pub fn names<'s>(&'s self, access: &'s Access) -> impl Iterator<Item = &'s Path> {
         let real_paths = self.known.real_paths.get_or_init(|| {

@@ -17,7 +17,7 @@ use crate::conditions::Hit;
 use crate::format::OnError;
 use crate::rule_set::{Compiled, Slot};
 use crate::scene::Scene;
-use crate::{Action, Decision, Event, Fact, Refusal, RuleSet, Unknown, Verdict, World};
+use crate::{Action, Decision, Event, Fact, Refusal, Rule, RuleSet, Unknown, Verdict, World};
 
 /// Judges one action.
 pub fn decide(rules: &RuleSet, action: &Action, world: &dyn World) -> Decision {
@@ -79,6 +79,14 @@ fn deny_for_error(decision: &mut Decision, event: Event, id: &str, error: &str) 
     }
 }
 
+/// A file tool that failed wrote nothing, which concerns only a rule that asks how it went.
+fn awaits_a_write_that_failed(rule: &Rule, scene: &Scene<'_>) -> bool {
+    let failed = scene.call.and_then(|call| call.result.as_ref()).is_some_and(|it| it.failed);
+    let when = &rule.when;
+    let awaits_write = !when.writes.is_empty() && when.failed.is_none() && when.output.is_empty();
+    failed && awaits_write && scene.command_line().is_none()
+}
+
 fn signed(id: &str, message: &str) -> String {
     format!("hookwright ({id}): {message}")
 }
@@ -97,7 +105,7 @@ impl Judge<'_> {
         let as_meant = slot.judges_intent.then(|| scene.as_meant()).flatten();
         for scene in as_meant.iter().chain([scene]).filter(|scene| slot.is_triggered(scene)) {
             let Compiled { rule, matcher } = slot.compiled();
-            if self.session.has_spoken(rule) {
+            if self.session.has_spoken(rule) || awaits_a_write_that_failed(rule, scene) {
                 break;
             }
             // Every result is masked, and that needs no reading of the command that gave it.
@@ -142,7 +150,8 @@ impl Judge<'_> {
 
     fn finish(mut self, scene: &Scene<'_>) -> Decision {
         if self.is_denied() {
-            self.withdraw_rewrites();
+            self.decision.input = None;
+            self.decision.withdraw_rewrites();
         } else if self.action.event == Event::PreToolUse {
             self.session.note_files(scene);
         }

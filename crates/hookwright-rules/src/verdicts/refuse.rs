@@ -122,8 +122,9 @@ impl Judge<'_> {
         let limit = acting.rule.max_refusals.unwrap_or(MAX_REFUSALS) as usize;
         let reason = match self.session.times_held(&key) + 1 {
             attempt if attempt > limit => {
+                let refusals = if limit == 1 { "refusal" } else { "refusals" };
                 let message =
-                    format!("The turn ends after {limit} refusals, with this unmet: {reason}");
+                    format!("The turn ends after {limit} {refusals}, with this unmet: {reason}");
                 self.decision.warnings.push(signed(id, &message));
                 return self.record(acting, None, Some(message));
             }

@@ -4,7 +4,7 @@ use super::firing::Acting;
 use super::{Judge, redact, replace, signed};
 use crate::rule_set::Slot;
 use crate::scene::Scene;
-use crate::{Event, Fact, ToolCall, ToolResult, Verdict};
+use crate::{Decision, Event, Fact, ToolCall, ToolResult, Verdict};
 
 /// A changed call, and a sentence for the model on what changed.
 type Rewritten = Option<(ToolCall, String)>;
@@ -81,17 +81,16 @@ impl Judge<'_> {
             changed.command().filter(|_| call.result.is_none()).map_or(change.to_owned(), now_runs);
         Ok((changed != *call).then_some((changed, change)))
     }
+}
 
-    /// A denied call is not run in any form, so nothing may say that it was changed.
-    pub(super) fn withdraw_rewrites(&mut self) {
-        if self.decision.input.take().is_none() {
-            return;
-        }
+impl Decision {
+    /// Takes back what was said of changes that will not be made.
+    pub fn withdraw_rewrites(&mut self) {
         let is_rewrite =
             |it: &mut crate::Firing| it.verdict == Verdict::Rewrites && it.refusal.is_none();
-        for firing in self.decision.fired.extract_if(.., is_rewrite) {
+        for firing in self.fired.extract_if(.., is_rewrite) {
             let note = signed(&firing.rule, &firing.message.unwrap_or_default());
-            self.decision.context.retain(|text| *text != note);
+            self.context.retain(|text| *text != note);
         }
     }
 }

@@ -1,12 +1,12 @@
 //! What a session remembers: turns, markers, messages already given, and the files that it knows.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use hookwright_shell::{Access, AccessKind, Command, FileKind, resolve};
 
 use crate::format::Once;
 use crate::patterns::name_matches;
-use crate::scene::Scene;
+use crate::scene::{Scene, sources_a_file};
 use crate::{Action, Effect, Memory, Rule, World};
 
 /// Files noted for one call. A glob over thousands is not how a session comes to know a file.
@@ -80,13 +80,16 @@ impl<'a> Session<'a> {
     /// Notes the files that a call which goes ahead creates, and those whose content it then knows.
     pub fn note_files(&mut self, scene: &Scene<'_>) {
         let mut noted = Vec::new();
-        for step in scene.steps() {
+        for step in scene.steps().iter().filter(|step| !sources_a_file(step)) {
             // What arrives by a move is still somebody's only copy.
             let brings_old_content =
                 step.accesses.iter().any(|it| it.kind == AccessKind::MoveAway && !self.made(it));
             let accesses = step.accesses.iter().filter(|_| !brings_old_content);
             let room = MAX_NOTED.saturating_sub(noted.len());
-            noted.extend(accesses.take(room).filter_map(|it| self.learnt_from(it)));
+            for access in accesses.take(room) {
+                noted
+                    .extend(scene.names(access).filter_map(|it| self.learnt_from(access.kind, it)));
+            }
             if room > 0 && !brings_old_content {
                 noted.extend(self.outputs(step));
             }
@@ -113,11 +116,11 @@ impl<'a> Session<'a> {
         paths.filter(is_new).map(Memory::Created).collect()
     }
 
-    fn learnt_from(&self, access: &Access) -> Option<Memory> {
+    fn learnt_from(&self, kind: AccessKind, path: &Path) -> Option<Memory> {
         use AccessKind::{Modify, Read, Replace};
-        match (access.kind, self.world.kind(&access.path)?) {
-            (Modify | Replace, FileKind::Missing) => Some(Memory::Created(access.path.clone())),
-            (Read | Replace, FileKind::File) => Some(Memory::Read(access.path.clone())),
+        match (kind, self.world.kind(path)?) {
+            (Modify | Replace, FileKind::Missing) => Some(Memory::Created(path.to_owned())),
+            (Read | Replace, FileKind::File) => Some(Memory::Read(path.to_owned())),
             _ => None,
         }
     }

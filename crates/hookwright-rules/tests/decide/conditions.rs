@@ -155,3 +155,79 @@ fn a_fact_that_the_world_lacks_is_unknown_only_when_it_matters() {
     assert!(world.send(&shell("git status")).unknown.is_empty());
     assert!(world.send(&event(Event::Stop)).unknown.is_empty());
 }
+
+#[test]
+fn the_branch_is_the_one_that_the_line_has_switched_to() {
+    refusing("when.runs = 'git commit'\nwhen.branch = 'main'").splits(
+        &["git switch main && git commit", "git checkout -b x; git checkout main; git commit"],
+        &["git checkout -b fix && git add . && git commit && git switch main"],
+    );
+}
+
+#[test]
+fn a_substitution_adds_its_replacement() {
+    refusing("when.writes = '*.ts'\nwhen.content = 'debugger'").splits(
+        &[
+            "sed -i 's/a/debugger/' a.ts",
+            "sed -i '' -e 's|a|b|g; s,c/d,debugger,' a.ts",
+            "sed -i '/start/a debugger' a.ts",
+            "perl -pi -e 's/a/debugger/' a.ts",
+        ],
+        &["sed -i 's/debugger/a/' a.ts", "sed -i /debugger/d a.ts", "sed s/a/debugger/ a.ts"],
+    );
+}
+
+#[test]
+fn sourcing_reads_and_another_revision_writes() {
+    refusing("when.reads = 'keys.sh'").splits(&["source keys.sh", ". ./keys.sh"], &["ls keys.sh"]);
+    refusing("when.writes = 'db/**'").splits(
+        &["git checkout HEAD~1 -- db/1.sql", "git restore --source main db/1.sql"],
+        &[
+            "git restore db/1.sql",
+            "git checkout HEAD -- db/1.sql",
+            "git restore -S -s main db/1.sql",
+        ],
+    );
+}
+
+#[test]
+fn what_is_known_of_a_path_or_program_is_grounds_to_ask() {
+    let cases = [
+        ("when.writes = 'gen/**'", "echo > gen/$NAME.rs", "echo > src/$NAME.rs"),
+        ("when.writes = 'gen/**'", "$RM gen/a", "$PAGER gen/a"),
+        ("when.runs = 'helm upgrade'", "\"${HELM}\" upgrade shop", "$BREW upgrade"),
+    ];
+    for (keys, doubtful, harmless) in cases {
+        let mut world = refusing(keys);
+        assert_eq!(world.refusal(&shell(doubtful)), Some(Ask), "{doubtful}");
+        assert_eq!(world.refusal(&shell(harmless)), None, "{harmless}");
+    }
+}
+
+#[test]
+fn a_field_may_be_nested_a_number_or_a_truth_value() {
+    let mut world = refusing("when.input.options.force = true\nwhen.input.replicas = [0, 1]");
+    for (force, replicas, refusal) in [(true, 0, Some(Deny)), (true, 10, None), (false, 0, None)] {
+        let input = json!({ "options": { "force": force }, "replicas": replicas });
+        assert_eq!(world.refusal(&tool("mcp__ops__scale", input)), refusal);
+    }
+}
+
+#[test]
+fn a_veto_follows_links_too() {
+    let mut world = refusing("when.tool = 'Write'\nunless.writes = 'src/**'");
+    world.link = Some(("shortcut", "src"));
+    assert_eq!(world.refusal(&write("shortcut/a", "")), None);
+    assert_eq!(world.refusal(&write("a", "")), Some(Deny));
+}
+
+#[test]
+fn an_edit_that_failed_wrote_nothing() {
+    let mut action = after(write("a.py", ""), json!("No such text."));
+    action.tool.as_mut().unwrap().result.as_mut().unwrap().failed = true;
+    for (keys, runs) in [("", 0), ("when.failed = true", 1)] {
+        let mut world = Fake::rule("observes", &format!("when.writes = '*'\nrun = 'lint'\n{keys}"));
+        world.send(&action);
+        assert_eq!(world.jobs.borrow().len(), runs, "{keys}");
+    }
+}

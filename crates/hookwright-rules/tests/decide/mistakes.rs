@@ -56,6 +56,23 @@ fn a_rule_that_could_not_act_is_an_error_at_its_line() {
         ("refuses", "when.agent = 'Claude Code'", "no agent", "claude"),
         ("refuses", "marker = 'a'", "does not use `marker`", "when.marker"),
         ("refuses", "run = 'a'\ntimeout = 30000", "in seconds", ""),
+        ("refuses", "why\u{a0}= 'a'", "key", "no-break space"),
+        ("refuses", "why = “a”", "quote", "curly quotes"),
+        ("refuses", "run = ' '", "`run` is empty", "fill it in"),
+        ("refuses", "on = []", "`on` is empty", "fill it in"),
+        ("rewrites", "replace = {}", "`replace` is empty", "fill it in"),
+        ("rewrites", "set.command = 'nice {command}'", "no placeholders", "replace"),
+        ("refuses", "when.runs = '^git push'", "not a regular expression", "git push"),
+        ("refuses", "when.tool = 'Edit'\nwhen.runs = 'a'", "can never hold for Edit", "when.tool"),
+        (
+            "refuses",
+            "when.tool = 'Read'\nwhen.writes = 'a'",
+            "can never hold for Read",
+            "when.tool",
+        ),
+        ("refuses", "run = 'a'\ntimeout = '30s'", "expected a whole number", ""),
+        ("refuses", "off = ['git']", "unknown key `off`", "top of the file"),
+        ("nudges", "on = 'PostToolUseFailure'", "unknown value", "when.failed"),
         ("observes", "on = 'Stop'\nrun = 'fmt {files}'", "would never run", "when.changed"),
     ];
     for (verdict, keys, message, help) in cases {

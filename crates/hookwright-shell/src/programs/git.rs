@@ -31,6 +31,10 @@ fn follow_subcommand(shell: &mut Shell<'_>, call: Call<'_>, git: &GitCall<'_>) {
             wrappers::wrapper("git rebase").iter().for_each(|row| row.follow(shell, call, args));
             shell.disk.disturbed = true;
         }
+        ("checkout" | "restore", _) => {
+            restore(shell, call, subcommand, args);
+            shell.disk.disturbed = true;
+        }
         ("add", _) => add(shell, call, args),
         ("clone" | "init", _) => create(shell, subcommand, args),
         ("submodule" | "bisect", Some((verb, command)))
@@ -71,6 +75,20 @@ fn show(shell: &mut Shell<'_>, call: Call<'_>, args: &[Word]) {
     for word in Options::parse(args, "--format --pretty").operands {
         let path = word.text.rsplit_once(':').unwrap_or_default().1;
         shell.touch(call, Touch::new(AccessKind::Read, word).at(path));
+    }
+}
+
+/// Taking files from another revision edits them. Going back to `HEAD` only undoes edits.
+fn restore(shell: &mut Shell<'_>, call: Call<'_>, subcommand: &str, args: &[Word]) {
+    let options = Options::parse(args, "-s --source -b -B --orphan");
+    let (revision, paths) = match (subcommand, &options.operands[..]) {
+        ("restore", _) if options.has("-S --staged") && !options.has("-W --worktree") => return,
+        ("restore", paths) => (options.value("-s --source"), paths),
+        (_, [first, paths @ ..]) if options.separator == Some(1) => (Some(&*first.text), paths),
+        _ => return,
+    };
+    if revision.is_some_and(|revision| revision != "HEAD") {
+        paths.iter().for_each(|path| shell.touch(call, Touch::new(AccessKind::Modify, path)));
     }
 }
 

@@ -29,8 +29,8 @@ pub use printing::quoted;
 pub use walk::join;
 pub use xargs::split_at_blanks;
 
-use crate::Command;
 use crate::shell::{Call, Shell};
+use crate::{Command, Options};
 
 pub fn follow(shell: &mut Shell<'_>, call: Call<'_>) {
     let (name, args) = subcommands::name(call.words);
@@ -54,6 +54,10 @@ pub fn follow(shell: &mut Shell<'_>, call: Call<'_>) {
         "fd" | "fdfind" => find::fd(shell, call),
         "xargs" => xargs::xargs(shell, call),
         "parallel" => xargs::parallel(shell, call),
+        "psql" => {
+            take_script_as_input(shell, call);
+            shell.run_unseen(call);
+        }
         "git" => git::follow(shell, call),
         "awk" | "mawk" | "nawk" => interpreters::awk(shell, call),
         _ if interpreters::follow(shell, call) => {}
@@ -62,6 +66,15 @@ pub fn follow(shell: &mut Shell<'_>, call: Call<'_>) {
             (_, Some(row)) => row.follow(shell, call, args),
             _ => interpreters::own_script(shell, call),
         },
+    }
+}
+
+/// `psql -f FILE` is `psql < FILE`, which matters where the line spells out that file.
+fn take_script_as_input(shell: &mut Shell<'_>, call: Call<'_>) {
+    let options = Options::parse(call.args(), "-f --file -c -d -h -p -U -v");
+    let texts: Vec<_> = options.values("-f --file").filter_map(|it| shell.text_of(it)).collect();
+    if !texts.is_empty() {
+        shell.receive(call, &texts.join(";\n"));
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::{Call, Change, Shell};
-use crate::{Access, AccessKind, Word, holes, resolve};
+use crate::{Access, AccessKind, FileKind, Word, holes, resolve};
 
 /// No system opens a longer path.
 const LONGEST_PATH: usize = 4096;
@@ -90,7 +90,12 @@ impl Shell<'_> {
         if touch.path.is_empty() || is_stream(touch.path) {
             return;
         }
-        let path = self.path(touch.path);
+        let mut path = self.path(touch.path);
+        // `rm -r link/` empties the folder that the link leads to.
+        if touch.kind == AccessKind::Delete && touch.recursive && touch.path.ends_with('/') {
+            let link = path.as_deref().filter(|it| self.disk.kind(it) == Some(FileKind::Link));
+            path = link.and_then(|link| self.machine.real_path(link)).or(path);
+        }
         if self.scope.remote && path.is_none() {
             return;
         }

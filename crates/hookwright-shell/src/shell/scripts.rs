@@ -5,9 +5,9 @@ use std::ops::Range;
 use memchr::memmem;
 
 use super::simple::span_of;
-use super::{Call, Shell, Status};
+use super::{Call, Shell, Status, Touch};
 use crate::syntax::{self, Origin};
-use crate::{Gap, Word, limits, programs};
+use crate::{AccessKind, Gap, Word, limits, programs};
 
 impl Shell<'_> {
     pub(super) fn script(&mut self, code: &str, origin: Origin) -> Status {
@@ -59,6 +59,9 @@ impl Shell<'_> {
     }
 
     pub(super) fn source(&mut self, call: Call<'_>) -> Status {
+        if let Some(file) = call.args().first() {
+            self.touch(call, Touch::new(AccessKind::Read, file));
+        }
         let Some(code) = call.args().first().and_then(|file| self.code_in(call, &file.text)) else {
             self.doubt_variables();
             self.run_unseen(call);

@@ -112,6 +112,14 @@ impl Shell<'_> {
         index
     }
 
+    /// Notes `text` as the standard input of a command that is listed already.
+    pub fn receive(&mut self, call: Call<'_>, text: &str) {
+        let text = self.show_known(text);
+        if let Some(command) = self.commands.get_mut(call.index) {
+            command.stdin = text;
+        }
+    }
+
     fn shown(&mut self, words: &[Word]) -> Vec<Word> {
         let show = |word: &Word| Word {
             text: self.show(&word.text),

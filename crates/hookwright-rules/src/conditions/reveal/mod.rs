@@ -8,7 +8,7 @@ use std::path::Path;
 
 use hookwright_shell::{Access, AccessKind, Command, FileKind};
 
-use crate::scene::Scene;
+use crate::scene::{Scene, sources_a_file};
 use crate::{Fact, Unknown, secrets};
 
 /// Commands that one value is followed through. Past that, it counts as revealed.
@@ -81,7 +81,8 @@ impl<'a> Trail<'a> {
             return Ok(true);
         }
         self.steps_left -= 1;
-        if filters::hides_values(step) || self.finds_no_credential(step)? {
+        let is_loaded = self.file.is_some() && sources_a_file(step);
+        if is_loaded || filters::hides_values(step) || self.finds_no_credential(step)? {
             return Ok(false);
         }
         self.is_one_value |= filters::picks(step);
