@@ -55,7 +55,8 @@ struct Value {
 
 fn value_after(text: &[u8], name: &Range<usize>) -> Option<Value> {
     let after_name = skip(ahead(text, name.end, 4), 0, |byte| b"\\\"'`]".contains(&byte));
-    let (start, loose) = after_operator(text, name.end + after_name)?;
+    let brackets = if ahead(text, name.end, 2) == b"[]" { 2 } else { 0 };
+    let (start, loose) = after_operator(text, name.end + after_name + brackets)?;
     let span = literal(text, start)?;
     let flagged = text[name.start] == b'-' || is_one_of(&text[name.clone()], "bearer");
     Some(Value { span, loose: loose && !flagged })
@@ -115,7 +116,8 @@ fn is_quote(byte: Option<&u8>) -> bool {
 
 /// The text of the string or bare word at `start`, if that is all there is to the value.
 fn literal(text: &[u8], start: usize) -> Option<Range<usize>> {
-    const OPENERS: [&str; 8] = ["\\", "b", "r", "u", "@", "[]byte(", "String::from(", "Some("];
+    const OPENERS: [&str; 10] =
+        ["\\", "b", "r", "u", "@", "[]byte(", "String::from(", "Some(", "Buffer.from(", "Data("];
     let opener = OPENERS.iter().find(|opener| {
         ahead(text, start, 16).starts_with(opener.as_bytes())
             && is_quote(text.get(start + opener.len()))
@@ -160,6 +162,7 @@ impl Value {
         has_shape(value, name, meaning, self.loose)
             && looks::generated(value)
             && !is_public(value)
+            && !looks::dotted_name(value)
             && !names::is_harmless(name)
             && !ahead(text, self.span.end, 3).starts_with("…".as_bytes())
     }

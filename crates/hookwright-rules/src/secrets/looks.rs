@@ -1,6 +1,6 @@
 //! Tells a value that a machine generated from one that a person typed or a manual prints.
 
-use super::bytes::{contains, decode_base64_text};
+use super::bytes::{contains, decode_base64_text, is_one_of};
 
 /// A value is judged by this many of its first bytes.
 const SAMPLE: usize = 256;
@@ -15,7 +15,7 @@ const WEAK_WORDS: &str =
     "pass secret secure admin postgres mysql root guest test demo local letmein hunter strong";
 
 /// Parts of credentials that their issuers publish: in manuals, emulators and development chains.
-const PUBLISHED: [&str; 16] = [
+const PUBLISHED: [&str; 17] = [
     "16C7e42F292c6912E7710c838347Ae178B4a", // GitHub's manual
     "1B4a2e77838347a7E420ce178F2E7c6912E1", // GitHub's manual
     "SflKxwRJSMeKKF2QT4fwpMeJf36POk6yJV",   // jwt.io
@@ -31,6 +31,7 @@ const PUBLISHED: [&str; 16] = [
     "GEZDGNBVGY3TQOJQ",                     // RFC 6238
     "JBSWY3DPEHPK3PXP",                     // Google Authenticator's manual
     "09d25e094faa6ca2556c818166b7a9563b93", // FastAPI's tutorial
+    "D1fficultP",                           // MongoDB's manual
     "DaGmWKa4JsXZ-HjGw7ISLn_3namBGewQe",    // Google Cloud's manual
 ];
 
@@ -88,7 +89,9 @@ pub fn generated(value: &[u8]) -> bool {
     let odd = oddness(value) >= 35;
     let encodes_words = || {
         let decoded = decode_base64_text(sample(value));
-        decoded.is_some_and(|text| oddness(&text) < 35 || placeholder(&text) || weak(&text))
+        decoded
+            .filter(|text| text.len() >= 6)
+            .is_some_and(|text| oddness(&text) < 35 || placeholder(&text) || weak(&text))
     };
     odd && !placeholder(value) && !weak(value) && !encodes_words()
 }
@@ -105,8 +108,27 @@ pub fn chosen(value: &[u8]) -> bool {
 /// The value is code that stands for a credential: a variable, a template or a pattern.
 pub fn reference(value: &[u8]) -> bool {
     const MARKS: &str = "${ $( {{ #{ %( %s a-z A-Z 0-9 \\ :// => ->";
-    value.first().is_none_or(|first| b"${<%[(`".contains(first))
-        || MARKS.split(' ').any(|mark| contains(sample(value), mark))
+    let is_marked = value.first().is_none_or(|first| b"${<%[(`".contains(first))
+        || MARKS.split(' ').any(|mark| contains(sample(value), mark));
+    is_marked && !django_key(value)
+}
+
+/// Django draws its keys from an alphabet with `$`, `%` and `(`, so many hold a mark by chance.
+fn django_key(value: &[u8]) -> bool {
+    let is_drawn =
+        |byte: &u8| matches!(byte, b'a'..=b'z' | b'0'..=b'9') || b"!@#$%^&*(-_=+)".contains(byte);
+    value.len() == 50 && value.iter().all(is_drawn) && oddness(value) >= 50
+}
+
+/// The name of a file, as in `keys/7f3a9c2b.pem`, or of a member, as in `kdf.PBKDF2WithSHA256`.
+pub fn dotted_name(value: &[u8]) -> bool {
+    let parts = || value.split(|&byte| byte == b'.');
+    let is_word = |part: &[u8]| part.len() > 2 && part.iter().all(u8::is_ascii_lowercase);
+    let is_name = |part: &[u8]| part.len() < 24 && part.iter().all(u8::is_ascii_alphanumeric);
+    let is_member = parts().next().is_some_and(is_word) && parts().all(is_name);
+    let is_file =
+        parts().next_back().is_some_and(|it| is_one_of(it, "json pem key p8 p12 pfx jks txt"));
+    value.contains(&b'.') && (is_member || is_file)
 }
 
 pub fn hexadecimal(value: &[u8]) -> bool {

@@ -8,7 +8,7 @@ const SUFFIXES: &str = "base value val string str text plain raw hex b64 base64 
 
 /// Words that make a value public, made up or derived.
 const HARMLESS: &str = "public pub publishable anon site example sample dummy fake mock test \
-    invalid expired wrong bad hash hashed encrypted sealed csrf xsrf authenticity verification \
+    invalid expired wrong bad hash hashed encrypted sealed csrf xsrf authenticity verify verification \
     idempotency page next prev continuation pagination cursor sync resume cache lock client_side";
 
 /// Words that make a `key` a credential.

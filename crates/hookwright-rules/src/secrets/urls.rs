@@ -69,7 +69,9 @@ fn password(text: &[u8], start: usize, doubt: Doubt) -> Option<Secret> {
 
 /// This machine, or a service in a Compose file.
 fn is_local(host: &[u8]) -> bool {
-    !host.contains(&b'.') || is_one_of(host, "127.0.0.1 0.0.0.0 host.docker.internal")
+    !host.contains(&b'.')
+        || is_one_of(host, "127.0.0.1 0.0.0.0 host.docker.internal")
+        || host.strip_suffix(b".local").is_some_and(|name| !name.contains(&b'.'))
 }
 
 fn is_made_up(host: &[u8]) -> bool {
