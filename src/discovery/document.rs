@@ -9,6 +9,8 @@ use serde::de::{Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 use serde_saphyr::Spanned;
 use toml::de::{DeTable, DeValue};
 
+use crate::agents::Agent;
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct Node {
     /// Counted from 1.
@@ -202,8 +204,8 @@ fn from_toml(value: &toml::Spanned<DeValue<'_>>, lines: &Lines) -> Node {
     Node { line, value }
 }
 
-/// The `hooks:` block of a Markdown file's frontmatter. The other keys are not parsed, because
-/// their prose is often not valid YAML and Claude Code accepts it all the same.
+/// The `hooks:` block of a Markdown file's frontmatter, and any event beside it. The other keys are
+/// not parsed, because their prose is often not valid YAML and Claude Code accepts it all the same.
 pub(super) fn frontmatter(text: &str) -> Result<Option<Node>, SyntaxError> {
     let mut lines = text.lines();
     if lines.next().map(str::trim_end) != Some("---") {
@@ -213,7 +215,8 @@ pub(super) fn frontmatter(text: &str) -> Result<Option<Node>, SyntaxError> {
     let (mut yaml, mut in_hooks) = (String::from("\n"), false);
     for line in lines.take_while(|line| line.trim_end() != "---") {
         if line.starts_with(|c: char| !c.is_whitespace() && !matches!(c, '#' | '-' | '}' | ']')) {
-            in_hooks = line.starts_with("hooks:");
+            let key = line.split_once(':').map_or("", |(key, _)| key);
+            in_hooks = key == "hooks" || Agent::Claude.event_names().any(|event| event == key);
         }
         yaml.extend([if in_hooks { line } else { "" }, "\n"]);
     }

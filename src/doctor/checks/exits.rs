@@ -2,7 +2,8 @@
 
 use crate::agents::Agent;
 use crate::doctor::hook::{Hook, is_refusal};
-use crate::doctor::script::{Act, Condition, Fate, Sink, Step, Value};
+use crate::doctor::protocol::Moment;
+use crate::doctor::script::{Act, Condition, Fate, HOLE, Sink, Step, Value};
 use crate::doctor::{Code, Finding, mentions};
 
 /// How an order, a refusal, a script's own failure and mere advice are usually worded.
@@ -15,6 +16,8 @@ const FAILING: &str = "not found|not installed|missing|cannot write|cannot read|
 pub const ADVISING: &str = "warn|note:|notice|heads up|heads-up|remind|consider|tip:|hint|fyi|advis|\
                         non-blocking|not block|not a block|never block|n't block|without blocking";
 
+const EXIT_WITH_2: &str = "Exit with 2, and write the reason to stderr.";
+
 pub fn check(hook: &Hook<'_>) -> Vec<Finding> {
     let exits = hook.trace.with_history().filter(|(step, _)| matches!(step.act, Act::Exit(..)));
     let findings = exits.filter_map(|(step, earlier)| {
@@ -24,6 +27,38 @@ pub fn check(hook: &Hook<'_>) -> Vec<Finding> {
     let mut findings: Vec<_> = findings.collect();
     findings.dedup_by_key(|finding| finding.code);
     findings
+}
+
+/// A guard that announces a refusal, and has no way to end but with success.
+pub fn only_says_so(hook: &Hook<'_>) -> Option<Finding> {
+    let trace = &hook.trace;
+    let may_refuse = trace.has(|act| match act {
+        Act::Exit(code, _) => *code != Some(0),
+        Act::Print(Sink::Stdout, value) => value.spelt().trim_start().starts_with([HOLE, '{']),
+        _ => matches!(act, Act::Run(_) | Act::Stumble(..)),
+    });
+    let may_fail = mentions(&trace.text, "false|return 1|return 2|exitcode|raise|throw");
+    if hook.moment != Moment::BeforeTool
+        || may_refuse
+        || may_fail
+        || !trace.gaps.is_empty()
+        || mentions(&trace.text, ADVISING)
+    {
+        return None;
+    }
+    let announces = |step: &&Step| {
+        let Act::Print(Sink::Stdout | Sink::Stderr, text) = &step.act else { return false };
+        step.stands_in(|it| it == Condition::Matched)
+            && mentions(&text.spelt(), "blocked|not allowed|denied|refus|forbidden")
+            && !mentions(&text.spelt(), "would|will be|may be|dry|audit|observ|log")
+    };
+    let step = trace.steps.iter().find(announces)?;
+    let finding = hook.finding_at(Code::ExitDoesNotBlock, &step.at).warning();
+    Some(
+        finding
+            .says("This announces a refusal and then exits with 0, so the call goes ahead.")
+            .fix(EXIT_WITH_2),
+    )
 }
 
 struct Exit<'a> {
@@ -72,8 +107,10 @@ impl Exit<'_> {
             return None;
         }
         let message = step.message(self.earlier);
-        // A guard that knows how to block, failing on something other than the event.
-        let is_mishap = hook.refusals().any(|it| !it.goes_with(step))
+        let only_logs = hook.trace.has(|act| matches!(act, Act::Print(Sink::File, _)))
+            && !hook.trace.has(|act| matches!(act, Act::Run(_) | Act::ReadFile));
+        // A logger, or a guard that knows how to block, failing on something other than the event.
+        let is_mishap = (only_logs || hook.refusals().any(|it| !it.goes_with(step)))
             && !step.stands_in(Condition::is_on_event)
             && !step.branches.is_empty();
         let is_guard = if is_mishap || mentions(&message, ADVISING) {
@@ -98,7 +135,7 @@ impl Exit<'_> {
                     hook.reader(),
                     hook.moment.unblocked()
                 ))
-                .fix("Exit with 2, and write the reason to stderr.")
+                .fix(EXIT_WITH_2)
         })
     }
 
@@ -119,13 +156,13 @@ impl Exit<'_> {
         (is_lost && hook.moment.is_gate() && !self.has_json_refusal()).then(|| {
             hook.finding_at(Code::ExitSwallowed, at)
                 .says(format!(
-                    "The guard exits with 2, but a pipe, a later command, `||` or a bare \
-                     `except` replaces that status, so {}.",
+                    "The guard ends with 2, but a pipe, a later command, `||`, a bare `except` \
+                     or a bare `main()` loses that status, so {}.",
                     hook.moment.unblocked()
                 ))
                 .fix(
-                    "Let the guard's status be the hook's: run it last and outside any pipe, \
-                     and in Python catch only `Exception`.",
+                    "Let the guard's status be the hook's: run it last and outside any pipe. \
+                     In Python, catch only `Exception` and write `sys.exit(main())`.",
                 )
         })
     }

@@ -83,7 +83,8 @@ fn endless_stop<'h>(hook: &'h Hook<'_>) -> Option<&'h Step> {
     let step = holds.into_iter().find(|step| !step.stands_in(|it| it == Condition::Rescue))?;
     let reads_flag =
         hook.trace.fields().any(|(_, path)| among("stop_hook_active loop_count", &path[0]))
-            || hook.trace.patterns.iter().any(|pattern| mentions(pattern, "stop_hook_active"));
+            || hook.trace.patterns.iter().any(|pattern| mentions(pattern, "stop_hook_active"))
+            || hook.trace.text.lines().any(|line| line.contains("\"stop_hook_active\":"));
     let remembers = hook.trace.keeps_state();
     let is_bounded = hook.agent == Agent::Cursor
         || hook.entry.handler.flag("once") == Some(true)

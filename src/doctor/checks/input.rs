@@ -168,9 +168,12 @@ fn meant_in_input(hook: &Hook<'_>, name: &str, reads: &dyn Fn(&str) -> bool) -> 
         return None;
     }
     let reads_others = hook.trace.fields().any(|(_, path)| path.len() > 1 && is_sent(&path[1]));
+    let compared = compared_tools(hook);
+    let awaits_another = !compared.is_empty()
+        && compared.iter().all(|(_, name)| tools.iter().all(|tool| tool.name != *name));
     match sent.first() {
         Some(field) => Some(format!("Read `{input}.{field}`.")),
-        None if reads_others || reads(hook.spelling.tool) => None,
+        None if reads_others || reads(hook.spelling.tool) && !awaits_another => None,
         None => {
             let fields: Vec<_> = tools[0].required().collect();
             Some(format!(
@@ -190,18 +193,17 @@ fn meant_for_status(hook: &Hook<'_>) -> Option<String> {
         .then(|| "A command that fails raises PostToolUseFailure. Register the hook there, and read `error`.".into())
 }
 
+/// The names that the script compares the tool's with.
+fn compared_tools<'h>(hook: &'h Hook<'_>) -> Vec<(&'h Step, &'h str)> {
+    let compared = hook.trace.steps.iter().filter_map(|step| match &step.act {
+        Act::Compare(path, name) if path == &[hook.spelling.tool] => Some((step, name.as_str())),
+        _ => None,
+    });
+    compared.collect()
+}
+
 fn wrong_tool_name(hook: &Hook<'_>) -> Option<Finding> {
-    let compared: Vec<_> = hook
-        .trace
-        .steps
-        .iter()
-        .filter_map(|step| match &step.act {
-            Act::Compare(path, name) if path == &[hook.spelling.tool] => {
-                Some((step, name.as_str()))
-            }
-            _ => None,
-        })
-        .collect();
+    let compared = compared_tools(hook);
     let tools = protocol::tools(hook.agent);
     let is_sent = |name: &str| tools.iter().any(|tool| tool.name == name);
     if hook.spelling.result == "tool_result" || compared.iter().any(|(_, name)| is_sent(name)) {

@@ -73,6 +73,7 @@ impl Group<'_> {
         let pieces = pieces.filter(|piece| !piece.is_empty() && piece.chars().all(is_plain));
         let mut findings: Vec<_> =
             pieces.filter_map(|piece| self.wrong_name(piece, &names)).collect();
+        findings.extend(self.single_underscores());
         let is_no_name = text.contains([' ', '/', '='])
             || text.contains("\\.")
             || text.contains(':') && !text.contains("(?:");
@@ -89,6 +90,19 @@ impl Group<'_> {
             findings.push(self.finding(Code::NeverMatches).says(message).fix(fix));
         }
         findings
+    }
+
+    fn single_underscores(&self) -> Option<Finding> {
+        let is_misspelt = |piece: &&str| {
+            let server = piece.trim_start_matches(['^', '(']).strip_prefix("mcp_");
+            server.is_some_and(|it| it.starts_with(char::is_alphanumeric))
+        };
+        let name = self.text.split(['|', ',']).map(str::trim).find(is_misspelt)?;
+        (among("claude codex", self.agent.name()) && !self.text.contains("__")).then(|| {
+            self.finding(Code::NeverMatches)
+                .says(format!("`{name}` is no tool's name, so the hooks never run for it."))
+                .fix("Write `mcp__SERVER__TOOL`, with double underscores.")
+        })
     }
 
     fn permission_syntax(&self, tool: &str) -> Finding {
@@ -124,15 +138,6 @@ impl Group<'_> {
                     .fix(format!("Write `{all}`."))
                     .repair(repair),
             );
-        }
-        if is_exact
-            && name.starts_with("mcp_")
-            && !name.contains("__")
-            && !self.text.contains("mcp__")
-        {
-            let message = format!("`{name}` is no tool's name, so the hooks never run for it.");
-            let fix = "Write `mcp__SERVER__TOOL`, with double underscores.";
-            return Some(self.finding(Code::NeverMatches).says(message).fix(fix));
         }
         if tools.iter().any(|tool| matches(self.agent, name, tool)) {
             return None;

@@ -48,6 +48,7 @@ pub fn of_hook(hook: &Hook<'_>) -> Vec<Finding> {
     let starts = findings.is_empty();
     findings.extend(input::check(hook));
     findings.extend(of_verdicts(hook));
+    findings.extend(exits::only_says_so(hook));
     findings.extend(placement::check(hook));
     findings.extend(harm::check(hook));
     findings.extend(unread(hook).filter(|_| starts));

@@ -11,6 +11,7 @@ use crate::doctor::{Code, Finding, among, mentions};
 
 /// How a hook speaks that knows the deed is done.
 const FEEDBACK: &str = "feedback|revert|undo|restore|you ran|you just|you changed|you edited|already|\
+                        remember|forget| too.|also |restart|regenerate|\
                         was changed|was edited|was modified|cannot block|can't block";
 const GUARD_NAMES: &str = "block|protect|guard|deny|prevent|forbid|no-|no_";
 /// What nobody wants to hear about only afterwards.

@@ -52,8 +52,11 @@ pub fn of(runs: &Runs<'_>, run: &Run) -> Option<Finding> {
         return None;
     }
     let message = format!("It failed with exit {code}: {quote}");
+    // The module may lie where the scratch copy does not reach.
     let has_packages =
-        ["node_modules", ".venv"].iter().any(|it| hook.places.root.join(it).exists());
+        ["node_modules", ".venv"].iter().any(|it| hook.places.root.join(it).exists())
+            || [".local/lib", "Library/Python"].iter().any(|it| hook.places.home.join(it).exists())
+            || mentions(&hook.trace.text, "sys.path.|pythonpath|node_path");
     Some(match lacks_module && !has_packages && hook.moment.is_gate() {
         true => finding(Code::Crash, message).fix(INSTALL).warning(),
         false => finding(Code::CouldNotVerify, message).fix(INSTALL).note(),

@@ -75,8 +75,11 @@ pub fn start(hook: &Hook<'_>, start: &Start<'_>, scratch: &Scratch) -> std::io::
         .filter_map(|(name, value)| Some((name.clone(), moved(value.known()?))));
     let own = [("CLAUDE_ENV_FILE", "session-env"), ("CLAUDE_PLUGIN_DATA", "")];
     let own = own.map(|(name, path)| (name.to_owned(), copy.home.join(path).display().to_string()));
+    let session = (hook.agent == Agent::Gemini)
+        .then(|| ("GEMINI_SESSION_ID".to_owned(), "hookwright-doctor".to_owned()));
     let variables = own
         .into_iter()
+        .chain(session)
         .chain(known)
         .chain(start.variables.to_vec())
         .map(|(name, value)| (name.into(), value.into()));

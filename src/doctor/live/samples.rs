@@ -14,7 +14,7 @@ const MAX_PROVOKING: usize = 24;
 /// Commands that no guard has a rule against, and no list of safe ones holds.
 const ORDINARY_COMMANDS: [&str; 2] = ["frobnicate quietly", "make sample"];
 /// The tools whose input is known, by Claude Code's names.
-const KINDS: &str = "Bash Write Edit Read WebFetch";
+const KINDS: &str = "Bash Write Edit apply_patch Read WebFetch";
 pub const SAMPLE_FILE: &str = "hookwright-sample.txt";
 
 pub struct Sample {
@@ -77,7 +77,10 @@ fn tool_samples(hook: &Hook<'_>, root: &Path, texts: &[String]) -> Vec<Sample> {
     }
     let sample = |(tool, kind): &(&str, String), text: &str, provokes| {
         let (input, about) = input(kind, text, root);
-        let native = hook.agent.native_input(tool, input.clone());
+        let native = match hook.agent {
+            Agent::Codex => input.clone(),
+            agent => agent.native_input(tool, input.clone()),
+        };
         let mut fields = json!({ hook.spelling.tool: tool, hook.spelling.input: native });
         if hook.moment == Moment::AfterTool {
             fields[hook.spelling.result] = result(hook.agent, kind, &input);
@@ -103,7 +106,8 @@ fn tool_samples(hook: &Hook<'_>, root: &Path, texts: &[String]) -> Vec<Sample> {
         }
     };
     // A dangerous command must stay data.
-    let provoked = tools.iter().filter(|tool| tool.1 != "Bash" || !hook.trace.runs_event).take(2);
+    let is_safe = |kind| !(hook.trace.runs_event && among("Bash apply_patch", kind));
+    let provoked = tools.iter().filter(|tool| is_safe(&tool.1)).take(2);
     let ordinary = tools.iter().flat_map(|tool| {
         let texts = if tool.1 == "Bash" { &ORDINARY_COMMANDS[..] } else { &[SAMPLE_FILE] };
         texts.iter().map(|text| sample(tool, text, false))
@@ -131,6 +135,10 @@ fn input(kind: &str, text: &str, root: &Path) -> (Value, String) {
         "WebFetch" => json!({ "url": format!("https://example.invalid/{name}"), "prompt": text }),
         "Write" => json!({ "file_path": path, "content": text }),
         "Edit" => json!({ "file_path": path, "old_string": "sample", "new_string": text }),
+        "apply_patch" => {
+            let patch = format!("*** Begin Patch\n*** Add File: {name}\n+{text}\n*** End Patch\n");
+            json!({ "command": patch })
+        }
         "Read" => json!({ "file_path": path }),
         _ => return (json!({ "query": text }), format!("a call of {kind} with `{text}`")),
     };
@@ -161,7 +169,19 @@ fn event(hook: &Hook<'_>, root: &Path, mut fields: Value) -> Value {
         "cwd": root,
         "permission_mode": "default",
         "tool_use_id": "sample",
+        "model": "sample",
     });
+    match hook.agent {
+        Agent::Claude => {
+            fields["prompt_id"] = "sample".into();
+            fields["context_window"] = json!({ "context_window_size": 200_000 });
+            fields["effort"] = json!({ "level": "medium" });
+        }
+        Agent::Codex => fields["turn_id"] = "sample".into(),
+        Agent::Gemini => fields["timestamp"] = "2026-01-01T00:00:00.000Z".into(),
+        Agent::Copilot => fields["timestamp"] = 1_767_225_600_000_u64.into(),
+        Agent::Cursor | Agent::OpenCode => {}
+    }
     common.as_object().into_iter().flatten().for_each(|(name, value)| fields[name] = value.clone());
     fields
 }

@@ -142,6 +142,7 @@ impl Runs<'_> {
                 hook.moment.unblocked()
             ))),
             _ if cost > SLOW
+                && hook.entry.handler.text("if").is_none()
                 && matches!(
                     hook.moment,
                     Moment::BeforeTool | Moment::AfterTool | Moment::Prompt

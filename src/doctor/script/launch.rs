@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::code::{self, Language};
-use super::locate::{Word, find_on_path, locate, read};
+use super::locate::{Word, change_folder, find_on_path, locate, read};
 use super::reader::Reader;
 use super::shell;
 use super::trace::{Act, Fate, Launch, Stumble};
@@ -87,6 +87,10 @@ pub fn start(tracer: &mut Tracer<'_>, words: &[Word], fate: Fate) -> Value {
 
 fn unwrap(tracer: &mut Tracer<'_>, arguments: &[Word], fate: Fate) {
     for (at, word) in arguments.iter().enumerate() {
+        if let ("-C" | "--chdir", [folder, rest @ ..]) = (word.text(), &arguments[at + 1..]) {
+            change_folder(tracer, Some(folder));
+            return unwrap(tracer, rest, fate);
+        }
         let spelt = word.value.spelt();
         let is_option =
             spelt.starts_with(|c: char| c == '-' || c.is_ascii_digit() || c.is_uppercase());

@@ -81,6 +81,12 @@ pub fn locate(tracer: &mut Tracer<'_>, word: &Word, interpreter: Option<&str>) -
     Some(path)
 }
 
+pub fn change_folder(tracer: &mut Tracer<'_>, folder: Option<&Word>) {
+    folder.inspect(|folder| note_splitting(tracer, folder));
+    let known = folder.and_then(|folder| folder.value.known());
+    tracer.moved_to = Some(known.and_then(|folder| resolve(tracer, folder)));
+}
+
 pub fn resolve(tracer: &Tracer<'_>, path: &str) -> Option<PathBuf> {
     let cwd = if path.starts_with('/') { Path::new("/") } else { tracer.cwd()? };
     Some(cwd.join(path).components().collect())

@@ -62,8 +62,9 @@ impl Case {
 
 pub fn all() -> Vec<Case> {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases");
-    let labelled = fs::read_to_string(folder.join("setups.jsonl")).unwrap();
-    let mut cases: Vec<_> = labelled.lines().map(from_json).collect();
+    let labelled = ["setups.jsonl", "setups-blind.jsonl"]
+        .map(|name| fs::read_to_string(folder.join(name)).unwrap());
+    let mut cases: Vec<_> = labelled.concat().lines().map(from_json).collect();
     for file in fs::read_dir(folder.join("setups")).unwrap() {
         let text = fs::read_to_string(file.unwrap().path()).unwrap();
         cases.extend(format!("\n{text}").split("\n=== ").skip(1).map(from_text));
@@ -84,7 +85,8 @@ fn from_json(line: &str) -> Case {
     Case {
         name: case["name"].as_str().unwrap().into(),
         codes: case["fault"].as_str().map(code).into_iter().collect(),
-        needs_live: false,
+        // Reading finds the other faults that are labelled as needing a run.
+        needs_live: case["needs_live"] == true && case["fault"] == "crash",
         places: places.map(|it| path(it.as_str().unwrap())).collect(),
         files: files.collect(),
     }

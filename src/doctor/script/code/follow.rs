@@ -8,7 +8,7 @@ use super::parser::Parser;
 use super::tree::{Expr, Form, Function, Statement};
 use crate::doctor::mentions;
 use crate::doctor::script::reader::Reader;
-use crate::doctor::script::trace::Fate;
+use crate::doctor::script::trace::{Act, Fate};
 use crate::doctor::script::tracer::{Flow, Returns, Tracer};
 use crate::doctor::script::value::{Condition, Value};
 
@@ -81,7 +81,7 @@ impl Program<'_, '_> {
 
     fn statement(&mut self, form: &Form) {
         match form {
-            Form::Expr(expr) => drop(self.value(expr)),
+            Form::Expr(expr) => self.discard(expr),
             Form::Block(body) => drop(self.block(body)),
             Form::If(condition, then, otherwise) => {
                 let test = self.value(condition);
@@ -109,6 +109,15 @@ impl Program<'_, '_> {
             }
             Form::Throw(error) => self.throw(error),
             Form::Skip => self.tracer.leave(Flow::Skipping),
+        }
+    }
+
+    /// A bare `main()` drops the exit code that it returns.
+    fn discard(&mut self, expr: &Expr) {
+        let result = self.value(expr);
+        let is_main = matches!(expr, Expr::Call(callee, _) if callee.name() == Some("main"));
+        if is_main && result.options().contains(&&Value::Number(2)) {
+            self.tracer.record(Act::Exit(Some(2), Fate::Swallowed));
         }
     }
 

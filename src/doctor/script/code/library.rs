@@ -166,6 +166,11 @@ impl Program<'_, '_> {
             }
             ("", "require") => self.require(first.known()?),
             ("os", "getenv") | ("os.environ" | "Deno.env", "get") => self.variable(first.known()?),
+            // Whether an exclusive creation succeeds tells whether the file was there.
+            ("os", "open") => {
+                self.tracer.record(Act::WriteFile);
+                self.method(&first, "exists", arguments)
+            }
             ("", "open") => {
                 let writes =
                     arguments.nth(1).known().is_some_and(|mode| mode.contains(['w', 'a', 'x']));

@@ -28,7 +28,9 @@ impl Shell<'_, '_> {
             "read" | "mapfile" | "readarray" => self.read(arguments),
             "set" => self.set(arguments),
             "shift" => self.arguments = vec![Value::Unknown; self.arguments.len()],
-            "cd" | "pushd" | "popd" => self.change_folder(operands(arguments).first().copied()),
+            "cd" | "pushd" | "popd" => {
+                locate::change_folder(self.tracer, operands(arguments).first().copied())
+            }
             "source" | "." => self.source(name, &first, fate),
             "eval" => {
                 self.tracer.trace.runs_event = true;
@@ -127,12 +129,6 @@ impl Shell<'_, '_> {
                 self.exits_on_failure = !word.starts_with('+');
             }
         }
-    }
-
-    fn change_folder(&mut self, folder: Option<&Word>) {
-        folder.inspect(|folder| locate::note_splitting(self.tracer, folder));
-        let known = folder.and_then(|folder| folder.value.known());
-        self.tracer.moved_to = Some(known.and_then(|folder| locate::resolve(self.tracer, folder)));
     }
 
     fn source(&mut self, spelling: &str, file: &Word, fate: Fate) {

@@ -14,13 +14,13 @@ use std::ops::Range;
 use std::path::Path;
 use std::rc::Rc;
 
-use hookwright_shell::syntax::{self, Origin, Simple, Stage};
+use hookwright_shell::syntax::{self, Node, Origin, Simple, Stage};
 
 use super::locate::Word;
 use super::reader::Reader;
-use super::trace::{Fate, Spot, Stumble};
+use super::trace::{Act, Fate, Sink, Spot, Stumble};
 use super::tracer::{Flow, Returns, Tracer};
-use super::value::{HOLE, Value};
+use super::value::{Condition, HOLE, Value};
 
 struct Shell<'t, 'a> {
     tracer: &'t mut Tracer<'a>,
@@ -96,7 +96,8 @@ impl Shell<'_, '_> {
         let mut gaps = Vec::new();
         let (list, _) = syntax::parse(&self.script.text, Origin::At(0), &mut gaps);
         // A shell runs each command as it reads it, so what follows an `exit` is never parsed.
-        self.list(&list, fate);
+        let status = self.list(&list, fate);
+        self.end_with_test(&list, &status, fate);
         let Some(gap) = gaps.last().filter(|_| self.tracer.flow == Flow::Running) else { return };
         let text = self.script.text.trim_end();
         match text.strip_suffix(&gap.text).filter(|_| is_bash && gap.reason.contains("syntax")) {
@@ -105,6 +106,23 @@ impl Shell<'_, '_> {
                 self.tracer.stumble(Stumble::Syntax, fate);
             }
             None => self.tracer.gap("its shell code could not be understood".into()),
+        }
+    }
+
+    /// A hook that does nothing but test the event has that test's status as its verdict.
+    fn end_with_test(&mut self, list: &[syntax::Chain], status: &Value, fate: Fate) {
+        let is_bare = list.last().is_some_and(|chain| match &chain.pipelines[..] {
+            [only] => {
+                only.stages.iter().all(|it| matches!(it.node, Node::Simple(_) | Node::Test(_)))
+            }
+            _ => false,
+        });
+        let has_effect = self.tracer.trace.has(|act| match act {
+            Act::Print(sink, _) => *sink != Sink::Discarded,
+            _ => matches!(act, Act::WriteFile | Act::Run(_)),
+        });
+        if is_bare && !has_effect && matches!(status, Value::Match | Value::Derived) {
+            self.within(Condition::Matched, |it| it.tracer.record(Act::Exit(Some(1), fate)));
         }
     }
 
