@@ -1,7 +1,7 @@
 //! Finds hooks that do not do their job.
 //!
-//! [`examine`] runs nothing. It reads each agent's files through [`discovery`](crate::discovery),
-//! follows each command with [`script`], and hands both to the [`checks`].
+//! [`examine`] runs nothing. It reads each agent's files through `discovery`,
+//! follows each command with `script`, and hands both to the `checks`.
 
 mod checks;
 mod code;

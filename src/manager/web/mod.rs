@@ -1,5 +1,5 @@
 //! The manager in a browser. Adding a hook is running a command, so every request meets the
-//! [`Guard`] first.
+//! `Guard` first.
 
 mod api;
 mod guard;

@@ -1,7 +1,7 @@
 //! Finds and masks credentials in text.
 //!
 //! This runs on every write, result and journalled command, so it compiles nothing and makes a
-//! few linear passes. Each pass finds candidates by shape, and [`looks`] tells a generated value
+//! few linear passes. Each pass finds candidates by shape, and `looks` tells a generated value
 //! from words, placeholders and documented examples.
 
 mod arguments;
