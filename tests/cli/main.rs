@@ -11,6 +11,7 @@ mod hooks;
 mod init;
 mod install;
 mod inventory;
+mod killing;
 mod log;
 mod packs;
 mod probe;

@@ -4,6 +4,7 @@ use std::fs;
 use std::os::unix::fs::{MetadataExt, symlink};
 
 use super::{cases, doctor, faults};
+use crate::killing::{CHANGING_CALLS, was_killed};
 use crate::support::Project;
 
 const SETTINGS: &str = ".claude/settings.json";
@@ -101,4 +102,32 @@ fn a_file_that_cannot_be_repaired_does_not_stop_the_others() {
     assert!(done.stdout.contains("cannot repair .claude/guard.sh"), "{done}");
     assert!(project.read(SETTINGS).contains("\"PreToolUse\""));
     assert_eq!(done.code, 1);
+}
+
+#[test]
+#[ignore = "needs strace"]
+fn a_kill_leaves_each_file_whole_and_the_next_run_finishes_the_job() {
+    let texts = |project: &Project| [SETTINGS, ".claude/guard.sh"].map(|file| project.read(file));
+    let fixed = |project: &Project| {
+        assert_eq!(doctor(project, &["--fix"]).code, 0);
+        texts(project)
+    };
+    let (before, after) = (texts(&mendable(MENDABLE)), fixed(&mendable(MENDABLE)));
+    let mut kills = 0;
+    for calls in CHANGING_CALLS {
+        for nth in 1.. {
+            let project = mendable(MENDABLE);
+            if !was_killed(&project, &["doctor", "--fix", "--json"], calls, nth) {
+                break;
+            }
+            kills += 1;
+            let [settings, script] = texts(&project);
+            // Repairs come in rounds, since one uncovers the next.
+            let is_whole = serde_json::from_str::<serde_json::Value>(&settings).is_ok();
+            assert!(is_whole || settings == before[0], "{calls} {nth}");
+            assert!([&before[1], &after[1]].contains(&&script), "{calls} {nth}");
+            assert_eq!(fixed(&project), after, "{calls} {nth}");
+        }
+    }
+    assert!(kills >= 6, "{kills}");
 }

@@ -4,17 +4,8 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::{THEIRS, succeed, tree};
-use crate::support::{PROGRAM, Project};
-
-/// Each is counted on its own by strace. `?` is for names that some processors lack.
-const CHANGING_CALLS: [&str; 6] = [
-    "write",
-    "fchmod",
-    "?rename,?renameat,renameat2",
-    "?unlink,unlinkat",
-    "?mkdir,mkdirat",
-    "fsync",
-];
+use crate::killing::{CHANGING_CALLS, was_killed};
+use crate::support::Project;
 
 const INSTALL: [&str; 4] = ["install", "claude", "codex", "opencode"];
 
@@ -23,14 +14,6 @@ fn files(project: &Project) -> BTreeMap<PathBuf, String> {
     let is_draft = |path: &PathBuf| path.file_name().unwrap().to_string_lossy().starts_with(".tmp");
     let files = tree(project).into_iter().filter(|(path, _)| !is_draft(path));
     files.filter_map(|(path, text)| Some((path, text?))).collect()
-}
-
-fn was_killed(project: &Project, args: &[&str], calls: &str, nth: usize) -> bool {
-    let mut strace = project.command("strace");
-    strace.args(["-o", "/dev/null", "-e", &format!("inject={calls}:signal=KILL:when={nth}")]);
-    let done = project.finish(strace.arg(PROGRAM).args(args), "");
-    assert!(done.code <= 0, "{done}");
-    done.code != 0
 }
 
 #[test]
