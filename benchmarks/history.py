@@ -1,7 +1,4 @@
-#!/usr/bin/env python3
 """Generate agent histories that are like real ones, and time `hookwright reach` on them.
-
-    history.py PROGRAM [--megabytes 200] [--shape typical|huge|small]
 
 Most bytes are tool output, which the agents store twice. The text is Python's own standard
 library. Results have a median of about 2 KB and a long tail, and about one call in 1,500 returns
@@ -10,7 +7,6 @@ several megabytes on one line. Three sessions in five are Claude Code's, the oth
 
 from __future__ import annotations
 
-import argparse
 import base64
 import json
 import os
@@ -19,17 +15,17 @@ import subprocess
 import sysconfig
 import tempfile
 import time
-from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Literal
 
-Shape = Literal["typical", "huge", "small"]
+Shape = Literal["typical", "huge"]
 Json = dict[str, object]
 
 PROJECT = "/home/dev/project"
-MEAN_FILE_BYTES: dict[Shape, int] = {"typical": 1_500_000, "small": 30_000}
+MEAN_FILE_BYTES = 1_500_000
 COMMANDS = [
     "git status --short",
     "git diff -- {path}",
@@ -61,9 +57,7 @@ class History:
 
 @dataclass
 class Measurement:
-    history: History
     seconds: float
-    cpu_seconds: float
     peak_bytes: int
 
 
@@ -251,7 +245,7 @@ def generate(folder: Path, megabytes: int, shape: Shape = "typical", seed: int =
     encode = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False).encode
     folder.mkdir(parents=True, exist_ok=True)
     while history.bytes < total:
-        size = total if shape == "huge" else author.random.expovariate(1 / MEAN_FILE_BYTES[shape])
+        size = total if shape == "huge" else author.random.expovariate(1 / MEAN_FILE_BYTES)
         end = min(history.bytes + size, total)
         with (folder / f"{history.files:06}.jsonl").open("wb") as file:
             for records in author.claude() if history.files % 5 < 3 else author.codex():
@@ -263,10 +257,10 @@ def generate(folder: Path, megabytes: int, shape: Shape = "typical", seed: int =
     return history
 
 
-def replay(program: Path, folder: Path, history: History) -> Measurement:
-    """Run `reach` with the default packs, and check that it saw every call."""
+def replay(program: Path, folder: Path, history: History, options: Sequence[str]) -> Measurement:
+    """Run `reach`, and check that it saw every call."""
     with tempfile.TemporaryDirectory() as home, tempfile.TemporaryFile() as report:
-        command = [str(program.absolute()), "reach", "--json", str(folder.absolute())]
+        command = [str(program.absolute()), "reach", "--json", *options, str(folder.absolute())]
         start = time.perf_counter()
         child = subprocess.Popen(command, cwd=home, env={"HOME": home}, stdout=report)
         _, status, usage = os.wait4(child.pid, 0)
@@ -276,27 +270,4 @@ def replay(program: Path, folder: Path, history: History) -> Measurement:
         if child.returncode != 0 or json.load(report)["events"]["PreToolUse"] != history.calls:
             raise RuntimeError(f"reach did not count the {history.calls} calls in {folder}")
     unit = 1 if os.uname().sysname == "Darwin" else 1024
-    return Measurement(history, seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * unit)
-
-
-def measure(program: Path, megabytes: int, shape: Shape = "typical", runs: int = 3) -> Measurement:
-    """The fastest of a few replays of a fresh history, which is deleted afterwards."""
-    with tempfile.TemporaryDirectory() as folder:
-        history = generate(Path(folder), megabytes, shape)
-        return min(
-            (replay(program, Path(folder), history) for _ in range(runs)),
-            key=lambda run: run.seconds,
-        )
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("program", type=Path)
-    parser.add_argument("--megabytes", type=int, default=200)
-    parser.add_argument("--shape", choices=get_args(Shape), default="typical")
-    args = parser.parse_args()
-    print(json.dumps(asdict(measure(args.program, args.megabytes, args.shape))))
-
-
-if __name__ == "__main__":
-    main()
+    return Measurement(seconds, usage.ru_maxrss * unit)

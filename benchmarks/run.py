@@ -119,23 +119,25 @@ def runtime(bench: Bench) -> Iterator[str]:
     yield bench.time(["/bin/sh", "-c", ": 0"]).row("A bare `sh -c`, for scale")
     for count in 0, 1, 20:
         bench.write("../.claude/settings.json", settings("PreToolUse", [f": {n}" for n in range(count)]))
-        yield bench.time(command, event).row(f"`run` with {count} hooks")
+        yield bench.time(command, event).row(f"`run`, hooks: {count}")
     bench.write("../.claude/settings.json", settings("PreToolUse", [": 0"]))
     stream = bench.time([*command, "--stream"], f"{event}\n" * 200)
     stream.seconds /= 200
-    yield stream.row("`run --stream` with 1 hook, per event")
+    yield stream.row("`run --stream`, hooks: 1, per event")
 
 
 def checks(bench: Bench) -> Iterator[str]:
     for scale in 1, 10:
-        bench.write("hookwright.toml", rules(20 * scale))
-        scripts = [bench.write(f"hooks/{n}.sh", f"#!/bin/sh\ncat >>/tmp/{n}.log\n") for n in range(5 * scale)]
+        described = '[hooks.h{0}]\nregistered = "hooks/{0}.sh"\nverdict = "observes"\nwhy = "It logs."\n'
+        bench.write("hookwright.toml", rules(20 * scale) + "".join(map(described.format, range(5 * scale))))
+        scripts = [bench.write(f"hooks/{n}.sh", f"#!/bin/sh\ncat >>~/{n}.log\n") for n in range(5 * scale)]
         for script in scripts:
             script.chmod(0o755)
         bench.write(".claude/settings.json", settings("PostToolUse", [str(script) for script in scripts]))
+        bench.run([bench.program, "inventory", "--write"])
+        bench.commit()
         for number in range(20 * scale):
             bench.write(f"src/{scale}/{number}.rs", SOURCE_LINE * 200)
-        bench.run([bench.program, "inventory", "--write"])
         bench.run(["git", "add", "-A"])
         for args, size in (
             ("test", f"{20 * scale} rules"),
@@ -144,15 +146,18 @@ def checks(bench: Bench) -> Iterator[str]:
             ("gate --staged", f"{20 * scale} files"),
         ):
             yield bench.time([bench.program, *args.split()]).row(f"`{args}`, {size}")
-        bench.commit()
 
 
 def replay(bench: Bench) -> Iterator[str]:
     for megabytes in 200, 2000:
-        run = history.measure(Path(bench.program), megabytes)
-        speed = run.history.bytes / run.seconds / 1e9
-        cells = f"{run.seconds * 1000:.0f} ms | {speed:.2f} GB/s | {run.peak_bytes / 1e6:.0f} MB"
-        yield f"| {megabytes} MB, {run.history.calls:,} calls | {cells} |"
+        folder = bench.home / str(megabytes)
+        made = history.generate(folder, megabytes)
+        for title, options in ("all packs", []), ("one `--when`", ["--when", 'writes = "migrations/**"']):
+            runs = (history.replay(Path(bench.program), folder, made, options) for _ in range(3))
+            run = min(runs, key=lambda run: run.seconds)
+            speed = made.bytes / run.seconds / 1e9
+            cells = f"{run.seconds * 1000:.0f} ms | {speed:.2f} GB/s | {run.peak_bytes / 1e6:.0f} MB"
+            yield f"| {megabytes} MB, {made.calls:,} calls, {title} | {cells} |"
 
 
 GROUPS: list[Callable[[Bench], Iterator[str]]] = [peers, agents, calls, large, repository, runtime, checks, replay]
