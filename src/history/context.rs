@@ -12,7 +12,7 @@ use super::session::Session;
 use crate::agents::Agent;
 
 /// How much of the end is read, in turn. One tool result can take several megabytes.
-const TAILS: [u64; 4] = [32 << 10, 512 << 10, 4 << 20, 32 << 20];
+const TAILS: [u64; 6] = [32 << 10, 128 << 10, 512 << 10, 2 << 20, 8 << 20, 32 << 20];
 
 /// A record that tells or resets the size holds one of these, outside any string.
 const SIGNS: [&str; 3] = ["okens\"", "\"compacted\"", "compaction_complete\""];

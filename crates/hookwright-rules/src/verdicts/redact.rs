@@ -22,6 +22,8 @@ pub fn masked(value: &Value) -> Option<Value> {
                 copy.get_or_insert_with(|| value.clone())[index] = item;
             }
         }
+        // Its base64 may spell a token by chance, and a mask would ruin the picture.
+        Value::Object(_) if is_picture(value) => {}
         Value::Object(fields) => {
             for (name, field) in fields.iter().filter_map(|(name, it)| Some((name, masked(it)?))) {
                 copy.get_or_insert_with(|| value.clone())[name] = field;
@@ -30,4 +32,10 @@ pub fn masked(value: &Value) -> Option<Value> {
         _ => {}
     }
     copy
+}
+
+/// As Claude Code's Read, the model's API and MCP servers give one.
+fn is_picture(value: &Value) -> bool {
+    let marks = || [&value["file"]["base64"], &value["source"]["data"], &value["mimeType"]];
+    value["type"] == "image" && marks().iter().any(|mark| mark.is_string())
 }

@@ -124,6 +124,10 @@ fn masking_keeps_the_shape_of_a_result() {
         Some(json!({ "out": ["a", "b [hookwright masked GitHub token]"], "code": 0 }))
     );
     assert_eq!(world.send(&after(shell("env"), json!("nothing"))), Default::default());
+    let picture = json!({ "type": "image", "file": { "base64": token } });
+    assert_eq!(world.send(&after(shell("env"), picture)).output, None);
+    let container = json!({ "type": "image", "env": token });
+    assert!(world.send(&after(shell("env"), container)).output.is_some());
 }
 
 /// A piece of a command line, and the same piece as it must come back.
