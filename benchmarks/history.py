@@ -1,4 +1,4 @@
-"""Generate agent histories that are like real ones, and time `hookwright reach` on them.
+"""Generate agent histories that are like real ones.
 
 Most bytes are tool output, which the agents store twice. The text is Python's own standard
 library. Results have a median of about 2 KB and a long tail, and about one call in 1,500 returns
@@ -9,13 +9,9 @@ from __future__ import annotations
 
 import base64
 import json
-import os
 import random
-import subprocess
 import sysconfig
-import tempfile
-import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -53,12 +49,6 @@ class History:
     files: int = 0
     bytes: int = 0
     calls: int = 0
-
-
-@dataclass
-class Measurement:
-    seconds: float
-    peak_bytes: int
 
 
 class Author:
@@ -255,19 +245,3 @@ def generate(folder: Path, megabytes: int, shape: Shape = "typical", seed: int =
         history.files += 1
     history.calls = author.calls
     return history
-
-
-def replay(program: Path, folder: Path, history: History, options: Sequence[str]) -> Measurement:
-    """Run `reach`, and check that it saw every call."""
-    with tempfile.TemporaryDirectory() as home, tempfile.TemporaryFile() as report:
-        command = [str(program.absolute()), "reach", "--json", *options, str(folder.absolute())]
-        start = time.perf_counter()
-        child = subprocess.Popen(command, cwd=home, env={"HOME": home}, stdout=report)
-        _, status, usage = os.wait4(child.pid, 0)
-        seconds = time.perf_counter() - start
-        child.returncode = os.waitstatus_to_exitcode(status)
-        report.seek(0)
-        if child.returncode != 0 or json.load(report)["events"]["PreToolUse"] != history.calls:
-            raise RuntimeError(f"reach did not count the {history.calls} calls in {folder}")
-    unit = 1 if os.uname().sysname == "Darwin" else 1024
-    return Measurement(seconds, usage.ru_maxrss * unit)

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import os
 import shutil
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -152,11 +153,13 @@ def replay(bench: Bench) -> Iterator[str]:
     for megabytes in 200, 2000:
         folder = bench.home / str(megabytes)
         made = history.generate(folder, megabytes)
+        os.sync()  # Writing it out would compete with the replay.
         for title, options in ("all packs", []), ("one `--when`", ["--when", 'writes = "migrations/**"']):
-            runs = (history.replay(Path(bench.program), folder, made, options) for _ in range(3))
-            run = min(runs, key=lambda run: run.seconds)
-            speed = made.bytes / run.seconds / 1e9
-            cells = f"{run.seconds * 1000:.0f} ms | {speed:.2f} GB/s | {run.peak_bytes / 1e6:.0f} MB"
+            command = [bench.program, "reach", "--json", *options, str(folder)]
+            if json.loads(bench.run(command))["events"]["PreToolUse"] != made.calls:
+                raise RuntimeError(f"reach did not count the {made.calls} calls in {folder}")
+            seconds, peak = bench.hyperfine(command, bench.write("../stdin", ""), 5)
+            cells = f"{seconds * 1000:.0f} ms | {made.bytes / seconds / 1e9:.2f} GB/s | {peak / 1e6:.0f} MB"
             yield f"| {megabytes} MB, {made.calls:,} calls, {title} | {cells} |"
 
 
