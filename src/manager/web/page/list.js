@@ -190,10 +190,11 @@ async function remove(row) {
   const question = `It will be gone from \`${row.file}\`. To keep the entry, switch it off instead.`;
   byId("doomed", HTMLElement).replaceChildren(make("code", {}, row.verdict ? row.id : row.summary));
   byId("question", HTMLElement).replaceChildren(prose(question));
-  confirming.returnValue = "";
   confirming.showModal();
-  await new Promise((resolve) => confirming.addEventListener("close", resolve, { once: true }));
-  if (confirming.returnValue !== "delete") return;
+  // Not `close`, which comes late and could answer the next question.
+  /** @type {SubmitEvent} */
+  const answer = await new Promise((resolve) => (confirming.onsubmit = resolve));
+  if (answer.submitter?.getAttribute("value") !== "delete") return;
   const at = [...list.querySelectorAll(".row")].findIndex((element) => element.id === `row-${row.id}`);
   await change(row, "remove");
   const next = list.querySelectorAll(".open")[at];
