@@ -71,8 +71,7 @@ pub struct Word {
 
 impl Word {
     pub(crate) fn base_name(&self) -> &str {
-        // Words are short, and `rsplit` takes long to start.
-        &self.text[self.text.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1)..]
+        crate::base_name(&self.text)
     }
 }
 

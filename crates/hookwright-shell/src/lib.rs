@@ -19,7 +19,7 @@ pub use analysis::{Access, AccessKind, Analysis, Command, Gap, Word};
 pub use git::GitCall;
 pub use machine::{Entry, FileKind, Machine};
 pub use options::{Flag, Options};
-pub use paths::resolve;
+pub use paths::{base_name, resolve};
 
 use std::path::Path;
 

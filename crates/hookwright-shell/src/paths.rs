@@ -14,3 +14,9 @@ pub fn resolve(cwd: &Path, path: &Path) -> PathBuf {
     }
     resolved
 }
+
+/// What follows the last `/`.
+pub fn base_name(path: &str) -> &str {
+    // Words are short, and `rsplit` takes long to start.
+    &path[path.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1)..]
+}

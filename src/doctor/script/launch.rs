@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use hookwright_shell::base_name;
+
 use super::code::{self, Language};
 use super::locate::{Word, change_folder, find_on_path, locate, read};
 use super::reader::Reader;
@@ -51,10 +53,6 @@ impl Kind {
             _ => &["-e", "--eval", "-ne", "-r", "-Command"],
         }
     }
-}
-
-fn base_name(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
 }
 
 /// Follows a command that is not built into the shell.

@@ -1,6 +1,6 @@
 //! Patterns for a simple command, such as `git push --force|-f`.
 
-use hookwright_shell::{Command, GitCall, Word};
+use hookwright_shell::{Command, GitCall, Word, base_name};
 use serde::{Deserialize, Serialize};
 
 /// The first plain word of a pattern must be their subcommand: `git push` is not `git stash push`.
@@ -210,10 +210,6 @@ impl<'a> Arguments<'a> {
             .iter()
             .any(|&(name, letters)| subcommand == Some(name) && letters.contains(letter))
     }
-}
-
-fn base_name(program: &str) -> &str {
-    program.rsplit('/').next().unwrap_or(program)
 }
 
 fn is_option(word: &str) -> bool {
