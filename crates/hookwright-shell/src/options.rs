@@ -32,7 +32,17 @@ pub struct Flag<'a> {
 impl Flag<'_> {
     /// Whether this is one of `names`.
     pub fn is(&self, names: &str) -> bool {
-        names.split_ascii_whitespace().any(|name| name.strip_prefix(self.dashes) == Some(self.name))
+        self.suffixes(names).any(<[u8]>::is_empty)
+    }
+
+    /// For each of `names` that is this option with at most one more byte, that byte.
+    fn suffixes<'n>(&self, names: &'n str) -> impl Iterator<Item = &'n [u8]> {
+        let own = || self.dashes.bytes().chain(self.name.bytes());
+        names.split_ascii_whitespace().filter_map(move |name| {
+            let (start, suffix) =
+                name.as_bytes().split_at_checked(self.dashes.len() + self.name.len())?;
+            (suffix.len() <= 1 && start.iter().copied().eq(own())).then_some(suffix)
+        })
     }
 
     /// The value as a word of its own.
@@ -41,13 +51,10 @@ impl Flag<'_> {
     }
 
     fn arity(&self, valued: &str) -> Arity {
-        let suffixes = valued
-            .split_ascii_whitespace()
-            .filter_map(|name| name.strip_prefix(self.dashes)?.strip_prefix(self.name));
-        let mut arities = suffixes.filter_map(|suffix| match suffix {
-            "" => Some(Arity::One),
-            "?" => Some(Arity::Attached),
-            "+" => Some(Arity::Two),
+        let mut arities = self.suffixes(valued).filter_map(|suffix| match suffix {
+            b"" => Some(Arity::One),
+            b"?" => Some(Arity::Attached),
+            b"+" => Some(Arity::Two),
             _ => None,
         });
         arities.next().unwrap_or(Arity::None)

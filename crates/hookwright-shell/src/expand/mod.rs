@@ -28,14 +28,21 @@ impl Shell<'_> {
             if self.is_halted() {
                 break;
             }
-            let texts = self.expand_word(word);
-            let is_whole = word.exact && word.is_literal() && texts.len() == 1;
-            expanded.extend(texts.into_iter().map(|(text, is_match)| Word {
+            let make = |text: String, editable| Word {
                 known: !holes::any(&text),
                 text,
                 span: word.span.clone(),
-                editable: is_whole && !is_match,
-            }));
+                editable,
+            };
+            if let Some(text) = unchanged(word) {
+                expanded.extend(self.spend(text.len()).then(|| make(text.to_owned(), word.exact)));
+                continue;
+            }
+            let texts = self.expand_word(word);
+            let is_whole = word.exact && word.is_literal() && texts.len() == 1;
+            expanded.extend(
+                texts.into_iter().map(|(text, is_match)| make(text, is_whole && !is_match)),
+            );
         }
         expanded
     }
@@ -197,6 +204,16 @@ impl Shell<'_> {
     pub fn separators(&mut self) -> String {
         let separators = self.value("IFS").unwrap_or_else(|| BLANKS.into());
         separators.chars().take(MOST_SEPARATORS).collect()
+    }
+}
+
+/// The text of a word that no expansion can change, as most are.
+fn unchanged(word: &syntax::Word) -> Option<&str> {
+    let is_plain = |byte| !matches!(byte, b'{' | b'~' | b'*' | b'?' | b'[' | b'(');
+    match &word.parts[..] {
+        [Part::Bare(text)] if !text.is_empty() && text.bytes().all(is_plain) => Some(text),
+        [Part::Quoted(text)] => Some(text),
+        _ => None,
     }
 }
 

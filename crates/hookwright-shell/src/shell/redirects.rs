@@ -92,7 +92,8 @@ impl Shell<'_> {
         if let Some(list) = reader {
             self.feed(list, Some(printed.as_str().into()));
         }
-        let shows_input = self.commands.get(index).is_none_or(crate::programs::shows_input);
+        let shows_input = files.iter().any(|(kind, _)| !kind.writes())
+            && self.commands.get(index).is_none_or(crate::programs::shows_input);
         for (position, (kind, file)) in files.iter().enumerate() {
             let content = (output == Destination::File(position)).then_some(printed.as_str());
             if kind.writes() || shows_input {
