@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use super::bytes::{Class, ahead, behind, is_one_of, skip, skip_blanks, starts_like};
+use super::landmarks::Landmarks;
 use super::names::{self, Meaning};
-use super::{Doubt, Secret, looks, providers, vectors};
+use super::{Doubt, Secret, looks, providers};
 
 static NAME: Class = Class::alphanumeric_and("_-");
 static TYPE: Class = Class::alphanumeric_and("_&'?[]<>. ");
@@ -13,22 +14,18 @@ static PLAIN: Class = Class::alphanumeric_and("_-+/=.~:|%");
 
 const LONGEST_NAME: usize = 80;
 
-/// Every telling name holds one of these.
-struct Telling;
-
-impl vectors::Stems for Telling {
-    const ALL: &[&[u8; 3]] = &[b"key", b"tok", b"ecr", b"pas", b"pwd", b"uth", b"cre", b"rer"];
-}
-
 /// Starts of values that are public, encrypted, hashed or only point at a credential.
 const HARMLESS_STARTS: &str = "pk_ pk. pk-lf- phc_ sk_test_ rk_test_ sb_publishable_ pub ssh- \
     ecdsa- age1 arn: enc: enc[ enc( encrypted: vault: sha1 sha2 sha3 sha5 md5 pbkdf2 argon2 scrypt \
     tok_ pm_ price_ 6Le LS0tLS1CRUdJTi MIIBIjAN MFkwEwYH AAAAB3Nza AAAAC3Nza ----- /home/ \
     /Users/ /tmp/";
 
-pub fn find(text: &[u8], doubt: Doubt, found: &mut Vec<Secret>) {
+pub fn find(text: &[u8], landmarks: &Landmarks, doubt: Doubt, found: &mut Vec<Secret>) {
     let mut from = 0;
-    while let Some(stem) = vectors::next_stem::<Telling>(text, from) {
+    for stem in landmarks.stems() {
+        if stem < from {
+            continue;
+        }
         let name = NAME.start(&text[from..], stem - from) + from..NAME.end(text, stem);
         from = name.end;
         if name.len() <= LONGEST_NAME

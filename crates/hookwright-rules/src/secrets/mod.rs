@@ -8,13 +8,14 @@ mod arguments;
 mod assignments;
 mod bytes;
 mod command_lines;
+mod landmarks;
 mod looks;
 mod names;
 mod private_keys;
 mod providers;
 mod rare;
+mod sieve;
 mod urls;
-mod vectors;
 
 use std::borrow::Cow;
 use std::ops::Range;
@@ -59,14 +60,15 @@ pub fn mask_command(line: &str) -> Cow<'_, str> {
 
 fn scan(text: &[u8], doubt: Doubt) -> Vec<Secret> {
     let mut found = Vec::new();
-    providers::find(text, &mut found);
+    let landmarks = landmarks::Landmarks::of(text);
+    providers::find(text, &landmarks, &mut found);
     urls::find(text, doubt, &mut found);
-    let rare = rare::Rare::in_text(text);
+    let rare = rare::Rare::in_text(text, &landmarks);
     if let Some(rare) = &rare {
         private_keys::find(text, rare, &mut found);
         urls::find_rare(text, rare, doubt, &mut found);
     }
-    assignments::find(text, doubt, &mut found);
+    assignments::find(text, &landmarks, doubt, &mut found);
     if let Some(rare) = &rare {
         arguments::find(text, rare, &mut found);
     }

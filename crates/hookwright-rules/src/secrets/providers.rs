@@ -3,10 +3,9 @@
 use std::ops::{Range, RangeInclusive};
 
 use super::bytes::{BASE64, Class, ahead, behind, contains, decode_base64_text, skip};
-use super::{Secret, looks, vectors};
+use super::landmarks::Landmarks;
+use super::{Secret, looks};
 
-/// No token is shorter, which lets the scan skip most of a text unseen.
-const SHORTEST: usize = 20;
 const ANY: usize = usize::MAX;
 
 static PLAIN: Class = Class::alphanumeric_and("");
@@ -128,14 +127,16 @@ static FORMATS: &[Format] = &[
     format(ENCODED_KEY, &["LS0tLS1CRUdJTi"], &BASE64, 100..=ANY),
 ];
 
-/// For each first byte, the formats with such a prefix, as bits.
-static BY_FIRST_BYTE: [u128; 128] = {
-    let mut table = [0; 128];
+/// For the first and the second byte of a prefix, the formats with such a prefix, as bits.
+static BY_BYTE: [[u128; 128]; 2] = {
+    let mut table = [[0; 128]; 2];
     let mut row = 0;
     while row < FORMATS.len() {
         let mut index = 0;
         while index < FORMATS[row].prefixes.len() {
-            table[FORMATS[row].prefixes[index].as_bytes()[0] as usize] |= 1 << row;
+            let prefix = FORMATS[row].prefixes[index].as_bytes();
+            table[0][prefix[0] as usize] |= 1 << row;
+            table[1][prefix[1] as usize] |= 1 << row;
             index += 1;
         }
         row += 1;
@@ -143,29 +144,20 @@ static BY_FIRST_BYTE: [u128; 128] = {
     table
 };
 
-pub fn find(text: &[u8], found: &mut Vec<Secret>) {
+pub fn find(text: &[u8], landmarks: &Landmarks, found: &mut Vec<Secret>) {
     let mut from = 0;
-    while let Some(run) = next_long_run(text, from) {
-        from = run.end;
-        let mut start = run.start + escape_length(text, run.start);
-        while start + SHORTEST <= run.end {
-            let Some((format, body)) = candidate(text, start) else {
-                // `TOKEN_ghp_…` and `app.hvs.…` hold a token after a separator.
-                start = PLAIN.end(text, start) + 1;
-                continue;
-            };
+    // `TOKEN_ghp_…` and `app.hvs.…` hold a token after a separator.
+    for place in landmarks.tokens() {
+        let start = place + escape_length(text, place);
+        if start >= from
+            && let Some((format, body)) = candidate(text, start)
+        {
             if format.holds(text, start, &body) {
                 found.push(Secret { kind: format.kind, span: start..body.end });
             }
-            start = body.end;
-            from = from.max(body.end);
+            from = body.end;
         }
     }
-}
-
-fn next_long_run(text: &[u8], from: usize) -> Option<Range<usize>> {
-    let start = vectors::next_run::<SHORTEST>(text, from)?;
-    Some(start..DOTTED.end(text, start + SHORTEST))
 }
 
 /// The bytes at `start` that finish an escape such as `\n` or `%3D`.
@@ -179,13 +171,11 @@ fn escape_length(text: &[u8], start: usize) -> usize {
 
 /// The format whose prefix stands at `start`, and where its body is.
 fn candidate(text: &[u8], start: usize) -> Option<(&'static Format, Range<usize>)> {
-    let mut rows = BY_FIRST_BYTE[usize::from(text[start])];
+    let mut rows = BY_BYTE[0][usize::from(text[start])] & BY_BYTE[1][usize::from(text[start + 1])];
     while rows != 0 {
         let format = &FORMATS[rows.trailing_zeros() as usize];
         rows &= rows - 1;
-        let starts = |prefix: &&&str| {
-            prefix.as_bytes()[1] == text[start + 1] && text[start..].starts_with(prefix.as_bytes())
-        };
+        let starts = |prefix: &&&str| text[start..].starts_with(prefix.as_bytes());
         if let Some(prefix) = format.prefixes.iter().find(starts) {
             let body = start + prefix.len();
             let end = format.body.end(text, body);

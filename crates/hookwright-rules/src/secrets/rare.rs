@@ -2,18 +2,10 @@
 
 use std::sync::LazyLock;
 
-use aho_corasick::packed::Searcher;
-use memchr::memmem;
-
+use super::landmarks::Landmarks;
 use super::{arguments, private_keys, urls};
 
-/// A shorter text is searched sooner than the searcher is built.
-const WORTHWHILE: usize = 256;
-
-/// `None` on a processor without vector instructions.
-static SEARCHER: LazyLock<Option<Searcher>> = LazyLock::new(|| Searcher::new(phrases()));
-
-fn phrases() -> impl Iterator<Item = &'static str> {
+pub fn phrases() -> impl Iterator<Item = &'static str> {
     let pairs = arguments::PHRASES.iter().chain(&private_keys::HEADERS);
     pairs.chain(&urls::SIGNING_PARAMETERS).map(|(phrase, _)| *phrase).chain([urls::GO_ADDRESS])
 }
@@ -26,16 +18,14 @@ pub struct Rare<'a> {
 
 impl<'a> Rare<'a> {
     /// `None` if there are no such places.
-    pub fn in_text(text: &'a [u8]) -> Option<Self> {
-        let is_worthwhile = text.len() >= WORTHWHILE || LazyLock::get(&SEARCHER).is_some();
-        let mut places: Vec<_> = match is_worthwhile.then(|| SEARCHER.as_ref()).flatten() {
-            Some(searcher) => {
-                let next = |from: usize| Some(from + searcher.find(&text[from..])?.start());
-                std::iter::successors(next(0), |last| next(last + 1)).collect()
-            }
-            None => phrases().flat_map(|phrase| memmem::find_iter(text, phrase)).collect(),
+    pub fn in_text(text: &'a [u8], landmarks: &Landmarks) -> Option<Self> {
+        static ALL: LazyLock<Vec<&str>> = LazyLock::new(|| phrases().collect());
+        let is_phrase = |&at: &usize| {
+            let mut likely =
+                ALL.iter().map(|it| it.as_bytes()).filter(|it| Some(&it[0]) == text.get(at));
+            likely.any(|phrase| text[at..].starts_with(phrase))
         };
-        places.sort_unstable();
+        let places: Vec<_> = landmarks.phrases().filter(is_phrase).collect();
         (!places.is_empty()).then_some(Self { text, places })
     }
 
