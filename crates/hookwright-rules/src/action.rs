@@ -139,7 +139,7 @@ impl ToolCall {
 
     /// The command line, if this is a shell call.
     pub fn command(&self) -> Option<&str> {
-        self.text("command").filter(|_| self.name == "Bash")
+        (self.name == "Bash").then(|| self.text("command"))?
     }
 }
 

@@ -110,9 +110,14 @@ impl Slot {
         }
     }
 
+    #[inline]
+    pub fn has_clues_in(&self, scene: &Scene<'_>) -> bool {
+        self.clues.is_empty() || scene.clues().include_any(&self.clues)
+    }
+
     pub fn is_triggered(&self, scene: &Scene<'_>) -> bool {
         let unpack = || postcard::from_bytes(&self.packed_triggers).expect("this build packed it");
-        (self.clues.is_empty() || scene.clues().include_any(&self.clues))
+        self.has_clues_in(scene)
             && self.triggers.get_or_init(unpack).iter().all(|trigger| trigger.passes(scene))
     }
 

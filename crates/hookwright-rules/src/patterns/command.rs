@@ -58,14 +58,13 @@ impl CommandPattern {
         !self.assignments.is_empty()
     }
 
-    /// Texts of which a matching command has one as its program or as an argument.
+    /// Plain arguments of which a matching command has one, or else patterns for its program.
     pub fn telling_words(&self) -> Option<Vec<&str>> {
         let is_plain = |word: &&String| !word.contains('*') && !word.split('|').any(is_option);
-        let (program, args) = self.words.split_first()?;
-        match args.iter().rfind(is_plain) {
-            Some(word) => Some(word.split('|').collect()),
-            None => is_plain(&program).then(|| program.split('|').map(base_name).collect()),
-        }
+        Some(match self.words.get(1..)?.iter().rfind(is_plain) {
+            Some(word) => word.split('|').collect(),
+            None => self.programs.iter().map(|(name, _)| name.as_str()).collect(),
+        })
     }
 
     pub fn any_matches(patterns: &[Self], command: &Command) -> bool {

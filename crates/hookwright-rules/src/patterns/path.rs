@@ -24,6 +24,8 @@ pub struct PathPatterns(Vec<PathPattern>);
 struct PathPattern {
     base: Base,
     glob: String,
+    /// The bytes of `glob` before any wildcard.
+    plain_length: usize,
     /// Parts of `glob` of which every matching path holds one, and which are cheaper to look for.
     literals: Vec<Range<usize>>,
     is_exception: bool,
@@ -40,6 +42,14 @@ enum Base {
     Home,
 }
 
+/// A path, and the same from the project root and from the home, where it lies in them.
+struct Subject<'a> {
+    path: &'a str,
+    in_root: Option<&'a str>,
+    in_home: Option<&'a str>,
+    whole_folder: bool,
+}
+
 impl PathPatterns {
     pub fn new(patterns: &[String]) -> Self {
         Self(patterns.iter().map(|pattern| PathPattern::new(pattern)).collect())
@@ -47,7 +57,10 @@ impl PathPatterns {
 
     /// `path` is absolute. With `whole_folder`, what is in it is meant too.
     pub fn matches(&self, path: &str, whole_folder: bool, anchors: Anchors<'_>) -> bool {
-        let matches = |pattern: &PathPattern| pattern.matches(path, whole_folder, anchors);
+        let (in_root, in_home) =
+            (below(path, anchors.root), anchors.home.and_then(|it| below(path, it)));
+        let subject = Subject { path, in_root, in_home, whole_folder };
+        let matches = |pattern: &PathPattern| pattern.matches(&subject, anchors.root);
         // The last pattern that matches decides, so exceptions need a look only after a match.
         let last = self.0.iter().rposition(|pattern| !pattern.is_exception && matches(pattern));
         last.is_some_and(|last| !self.0[last..].iter().any(|it| it.is_exception && matches(it)))
@@ -92,28 +105,40 @@ impl PathPattern {
             glob => glob.to_owned(),
         };
         let contents_only = folder.is_some() && glob != "**";
-        Self { base, literals: literals(&glob), glob, is_exception, contents_only }
+        let plain_length = plain_start(&glob).len();
+        Self { base, plain_length, literals: literals(&glob), glob, is_exception, contents_only }
     }
 
-    fn matches(&self, path: &str, whole_folder: bool, anchors: Anchors<'_>) -> bool {
-        let matches_from = |base: &str| {
-            below(path, base).is_some_and(|relative| {
-                (whole_folder || !self.contents_only) && glob_match(&self.glob, relative)
-                    || leading_parts(relative).any(|parent| glob_match(&self.glob, parent))
-            })
-        };
-        self.literals.iter().any(|literal| path.contains(&self.glob[literal.clone()]))
-            && match self.base {
-                Base::Root(up) => above(anchors.root, up).is_some_and(matches_from),
-                Base::Home => anchors.home.is_some_and(matches_from),
-                Base::Slash if below(path, anchors.root).is_none() => matches_from("/"),
-                // Spelling out the project's own place names its files too.
-                Base::Slash => {
-                    matches_from(anchors.root)
-                        || below(&format!("/{}", self.glob), anchors.root).is_some()
-                            && matches_from("/")
-                }
+    fn matches(&self, subject: &Subject<'_>, root: &str) -> bool {
+        let Subject { path, in_root, in_home, whole_folder } = *subject;
+        let matches = |relative| self.matches_relative(relative, whole_folder);
+        let from_top = || below(path, "/").is_some_and(matches);
+        match self.base {
+            Base::Root(0) => in_root.is_some_and(matches),
+            Base::Root(up) => {
+                above(root, up).and_then(|base| below(path, base)).is_some_and(matches)
             }
+            Base::Home => in_home.is_some_and(matches),
+            // Spelling out the project's own place names its files too.
+            Base::Slash => in_root.map_or_else(from_top, |relative| {
+                matches(relative) || self.spells_out(root) && from_top()
+            }),
+        }
+    }
+
+    fn spells_out(&self, folder: &str) -> bool {
+        let folder = folder.trim_matches('/');
+        folder.is_empty() || below(&self.glob, folder).is_some()
+    }
+
+    fn matches_relative(&self, path: &str, whole_folder: bool) -> bool {
+        let may_match = match self.plain_length {
+            0 => self.literals.iter().any(|literal| path.contains(&self.glob[literal.clone()])),
+            length => path.bytes().take(length).eq(self.glob[..length].bytes()),
+        };
+        may_match
+            && ((whole_folder || !self.contents_only) && glob_match(&self.glob, path)
+                || leading_parts(path).any(|parent| glob_match(&self.glob, parent)))
     }
 
     /// The paths that the pattern spells out before its first wildcard.
@@ -135,6 +160,12 @@ fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
 
 fn above(folder: &str, levels: usize) -> Option<&str> {
     Path::new(folder).ancestors().nth(levels)?.to_str()
+}
+
+/// What every match starts with. A last slash is left out, since `a/**/` matches `a`.
+fn plain_start(glob: &str) -> &str {
+    let plain = glob.split(GLOB_SYNTAX).next().filter(|_| !glob.starts_with('!'));
+    plain.unwrap_or_default().trim_end_matches('/')
 }
 
 /// The longest plain text before any choice or, if all are longer, that of each choice in `{a,b}`.
@@ -186,6 +217,8 @@ mod tests {
             ("/etc/**", "/etc/hosts", "/etcetera/hosts"),
             ("/**/.env", "/srv/.env", "/srv/env"),
             ("/h/**", "/h/notes", "a"),
+            ("db/**/*.sql", "db/a.sql", "db2/a.sql"),
+            ("db/v?/a", "db/v1/a/b", "db/w1/a"),
             ("../shared/**", "/h/shared/a", "shared/a"),
             (".env*, !.env.example", ".env.local", ".env.example"),
             ("données/é*", "données/été.txt", "donnees/été.txt"),

@@ -92,6 +92,11 @@ impl<'a> Scene<'a> {
         })
     }
 
+    /// There is neither a [guess](Self::guess) nor a scene [as meant](Self::as_meant).
+    pub(crate) fn is_certain(&self) -> bool {
+        !self.analysis().misses_folder && self.guess().is_none()
+    }
+
     /// If a `cd` in the line fails, the scene in which it would not.
     pub fn as_meant(&self) -> Option<Self> {
         let line = self.command_line().filter(|_| self.analysis().misses_folder)?;

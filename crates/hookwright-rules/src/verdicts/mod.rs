@@ -9,6 +9,8 @@ mod rewrite;
 mod session;
 mod speak;
 
+use std::cell::LazyCell;
+
 pub(crate) use replace::replaced_program;
 
 use self::firing::Acting;
@@ -37,7 +39,9 @@ pub fn decide_on(rules: &RuleSet, sent: &Scene<'_>) -> Decision {
     let rewritten = rewritten.as_ref().map(|call| Scene::new(action, Some(call), world));
     let scene = rewritten.as_ref().unwrap_or(sent);
 
-    for slot in rules() {
+    // Most calls can be read in one way only, and then most rules need no more than a glance.
+    let has_one_reading = LazyCell::new(|| rewritten.is_none() && sent.is_certain());
+    for slot in rules().filter(|slot| slot.has_clues_in(sent) || !*has_one_reading) {
         let outcome = match slot.verdict {
             Verdict::Rewrites => continue,
             Verdict::Refuses => judge.refuse(slot, [Some(sent), rewritten.as_ref()]),
