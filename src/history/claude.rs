@@ -41,7 +41,7 @@ struct Record<'a> {
     /// What PostToolUse receives. Subagents' files lack it.
     tool_use_result: Option<Value>,
     permission_decision: Option<Permission<'a>>,
-    attachment: Attachment<'a>,
+    attachment: Option<Box<Attachment<'a>>>,
     hook_infos: Vec<HookInfo>,
     compact_metadata: Option<Value>,
     content: Option<Raw<'a>>,
@@ -102,7 +102,7 @@ pub struct Claude;
 
 impl Reader for Claude {
     fn read(&mut self, line: &str, session: &mut Session) -> sonic_rs::Result<Known> {
-        let record: Record = sonic_rs::from_str(line)?;
+        let mut record: Record = sonic_rs::from_str(line)?;
         let read = match &*record.r#type {
             "assistant" => assistant,
             "user" => user,
@@ -112,8 +112,22 @@ impl Reader for Claude {
             other => return Ok(is_one_of(other, BOOKKEEPING)),
         };
         record.enter(session);
-        read(record, session);
+        read(&mut record, session);
         Ok(true)
+    }
+
+    fn copy_openings(&self) -> &'static [&'static str] {
+        &[r#""type":"tool_result","content":""#]
+    }
+
+    fn read_shortened(&mut self, line: &str, session: &mut Session) -> bool {
+        let Some(mut record) = sonic_rs::from_str(line).ok().filter(Record::has_result_of_its_own)
+        else {
+            return false;
+        };
+        record.enter(session);
+        user(&mut record, session);
+        true
     }
 }
 
@@ -127,19 +141,29 @@ impl Record<'_> {
         }
     }
 
+    /// What the model was shown of it is then not needed.
+    fn has_result_of_its_own(&self) -> bool {
+        let Content::Parts(blocks) = &self.message.content else { return false };
+        let [Block { content: Some(shown), is_error, .. }] = &blocks[..] else { return false };
+        &*self.r#type == "user"
+            && self.tool_use_result.is_some()
+            && *is_error != Some(true)
+            && shown.as_raw_str() == "\"\""
+    }
+
     fn route(&self) -> Route {
         if self.entrypoint.starts_with("sdk") { Route::Headless } else { Route::Typed }
     }
 }
 
-fn assistant(Record { message, .. }: Record, session: &mut Session) {
-    if let Some(usage) = message.usage {
+fn assistant(Record { message, .. }: &mut Record, session: &mut Session) {
+    if let Some(usage) = message.usage.take() {
         let Usage { cache_creation_input_tokens, cache_read_input_tokens, .. } = usage;
         let input = [usage.input_tokens, cache_creation_input_tokens, cache_read_input_tokens];
         session
             .context(input.into_iter().chain([usage.output_tokens]).flatten().map(u64::from).sum());
     }
-    let blocks = match message.content {
+    let blocks = match std::mem::take(&mut message.content) {
         Content::Text(text) => return session.said(text),
         Content::Parts(blocks) => blocks,
     };
@@ -152,15 +176,15 @@ fn assistant(Record { message, .. }: Record, session: &mut Session) {
     }
 }
 
-fn user(mut record: Record, session: &mut Session) {
+fn user(record: &mut Record, session: &mut Session) {
     let blocks = match std::mem::take(&mut record.message.content) {
-        Content::Text(text) => return prompt(text, &record, session),
+        Content::Text(text) => return prompt(text, record, session),
         Content::Parts(blocks) => blocks,
     };
     let mut results = blocks.iter().filter(|block| &*block.r#type == "tool_result").peekable();
     if results.peek().is_none() {
         let texts = blocks.iter().map(|block| &*block.text).filter(|text| !text.is_empty());
-        return prompt(texts.collect::<Vec<_>>().join("\n"), &record, session);
+        return prompt(texts.collect::<Vec<_>>().join("\n"), record, session);
     }
     for block in results {
         let outcome = if block.is_error == Some(true) {
@@ -231,18 +255,18 @@ fn without_command(reason: &str) -> &str {
     reason.strip_prefix('[').and_then(|rest| rest.split_once("]: ")).map_or(reason, |it| it.1)
 }
 
-fn attachment(record: Record, session: &mut Session) {
-    let attachment = &record.attachment;
+fn attachment(record: &mut Record, session: &mut Session) {
+    let Some(attachment) = &record.attachment else { return };
     if let Some(time) = attachment.duration_ms.filter(|_| attachment.r#type.starts_with("hook_")) {
         session.hook_ran(0, Duration::from_millis(time));
     }
     // What the person types while the agent works.
     if &*attachment.r#type == "queued_command" && &*attachment.command_mode == "prompt" {
-        prompt(text_of(&attachment.prompt), &record, session);
+        prompt(text_of(&attachment.prompt), record, session);
     }
 }
 
-fn system(record: Record, session: &mut Session) {
+fn system(record: &mut Record, session: &mut Session) {
     match &*record.subtype {
         "stop_hook_summary" => {
             session.end_turn();
@@ -254,14 +278,14 @@ fn system(record: Record, session: &mut Session) {
         "compact_boundary" => {
             session.compacted();
             session.context_tokens =
-                record.compact_metadata.and_then(|it| it["postTokens"].as_u64());
+                record.compact_metadata.take().and_then(|it| it["postTokens"].as_u64());
         }
         _ => {}
     }
 }
 
 /// The notice that a background command has ended is queued at once, and delivered later.
-fn queued(record: Record, session: &mut Session) {
+fn queued(record: &mut Record, session: &mut Session) {
     let text = text_of(&record.content);
     if text.starts_with("<task-notification>")
         && text.contains("<status>completed</status>")

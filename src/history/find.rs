@@ -151,7 +151,8 @@ fn open(path: &Path) -> anyhow::Result<Vec<Transcript>> {
         return Ok(Vec::new());
     };
     let one = |agent, form| Ok(vec![Transcript::in_file(agent, path, file.len(), form)?]);
-    let mut lines = Lines::new(File::open(path)?);
+    let mut buffer = Vec::new();
+    let mut lines = Lines::new(File::open(path)?, &mut buffer);
     for number in 0..TELLING_LINES {
         let Some(Line::Whole(line)) = lines.next()? else { break };
         if number == 0 && line.starts_with(database::MAGIC) {

@@ -1,6 +1,7 @@
 //! The lines of a large file, without a copy of each.
 
 use std::io::{self, Read};
+use std::ops::Range;
 
 /// Longer lines are skipped, which bounds the memory that a transcript can take.
 pub const LONGEST_LINE: usize = 32 << 20;
@@ -10,37 +11,43 @@ const LARGEST_BLOCK: usize = 256 << 10;
 
 #[derive(Debug, PartialEq)]
 pub enum Line<'a> {
-    Whole(&'a [u8]),
+    Whole(&'a mut [u8]),
     TooLong,
 }
 
-pub struct Lines<R> {
+pub struct Lines<'a, R> {
     source: R,
-    buffer: Vec<u8>,
-    /// Where the next line starts.
-    start: usize,
+    buffer: &'a mut Vec<u8>,
+    /// The bytes in `buffer` that were read and not yet handed out.
+    unread: Range<usize>,
     block: usize,
 }
 
-impl<R: Read> Lines<R> {
-    pub fn new(source: R) -> Self {
-        Self { source, buffer: Vec::new(), start: 0, block: FIRST_BLOCK }
+impl<'a, R: Read> Lines<'a, R> {
+    /// One `buffer` can serve many files, whatever is left in it.
+    pub fn new(source: R, buffer: &'a mut Vec<u8>) -> Self {
+        Self { source, buffer, unread: 0..0, block: FIRST_BLOCK }
     }
 
     pub fn next(&mut self) -> io::Result<Option<Line<'_>>> {
-        let (mut searched, mut too_long) = (self.start, false);
+        let (mut searched, mut too_long) = (self.unread.start, false);
         let end = loop {
-            if let Some(found) = memchr::memchr(b'\n', &self.buffer[searched..]) {
+            if let Some(found) = memchr::memchr(b'\n', &self.buffer[searched..self.unread.end]) {
                 break searched + found + 1;
             }
-            too_long |= self.buffer.len() - self.start > LONGEST_LINE;
-            self.buffer.drain(..if too_long { self.buffer.len() } else { self.start });
-            (self.start, searched) = (0, self.buffer.len());
+            too_long |= self.unread.len() > LONGEST_LINE;
+            if too_long {
+                self.unread = 0..0;
+            } else if self.unread.start > 0 {
+                self.buffer.copy_within(self.unread.clone(), 0);
+                self.unread = 0..self.unread.len();
+            }
+            searched = self.unread.end;
             if self.fill()? == 0 {
                 break searched;
             }
         };
-        let line = &self.buffer[std::mem::replace(&mut self.start, end)..end];
+        let line = &mut self.buffer[std::mem::replace(&mut self.unread.start, end)..end];
         Ok(if too_long {
             Some(Line::TooLong)
         } else {
@@ -49,10 +56,12 @@ impl<R: Read> Lines<R> {
     }
 
     fn fill(&mut self) -> io::Result<usize> {
-        let block = self.block;
-        self.block = (block * 4).min(LARGEST_BLOCK);
-        self.buffer.reserve(block);
-        self.source.by_ref().take(block as u64).read_to_end(&mut self.buffer)
+        let room = self.unread.end..self.unread.end + self.block;
+        self.block = (self.block * 4).min(LARGEST_BLOCK);
+        self.buffer.resize(self.buffer.len().max(room.end), 0);
+        let read = self.source.read(&mut self.buffer[room])?;
+        self.unread.end += read;
+        Ok(read)
     }
 }
 
@@ -64,9 +73,10 @@ mod tests {
     fn lines_of_any_length_come_out_whole() {
         let lengths = [0, 1, FIRST_BLOCK - 4, 5, FIRST_BLOCK, 3 * LARGEST_BLOCK, 7];
         let text = lengths.map(|length| "x".repeat(length)).join("\n");
-        let mut lines = Lines::new(text.as_bytes());
+        let mut used = b"left\nover\n".to_vec();
+        let mut lines = Lines::new(text.as_bytes(), &mut used);
         for expected in text.split_inclusive('\n') {
-            assert_eq!(lines.next().unwrap(), Some(Line::Whole(expected.as_bytes())));
+            assert_eq!(lines.next().unwrap(), Some(Line::Whole(&mut Vec::from(expected))));
         }
         assert_eq!(lines.next().unwrap(), None);
     }
@@ -74,9 +84,10 @@ mod tests {
     #[test]
     fn a_line_past_the_limit_is_skipped_without_being_kept() {
         let long = io::repeat(b'x').take(3 * LONGEST_LINE as u64);
-        let mut lines = Lines::new(long.chain(&b"\nnext"[..]));
+        let mut buffer = Vec::new();
+        let mut lines = Lines::new(long.chain(&b"\nnext"[..]), &mut buffer);
         assert_eq!(lines.next().unwrap(), Some(Line::TooLong));
-        assert_eq!(lines.next().unwrap(), Some(Line::Whole(b"next")));
-        assert!(lines.buffer.capacity() < 3 * LONGEST_LINE);
+        assert_eq!(lines.next().unwrap(), Some(Line::Whole(&mut Vec::from("next"))));
+        assert!(buffer.capacity() < 3 * LONGEST_LINE);
     }
 }

@@ -11,6 +11,7 @@ mod gemini;
 mod opencode;
 
 mod context;
+mod copies;
 mod find;
 mod lines;
 mod moment;

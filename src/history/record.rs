@@ -17,6 +17,16 @@ use crate::agents::Agent;
 pub trait Reader {
     /// Tells `session` what one record says. After an error it has told it nothing.
     fn read(&mut self, record: &str, session: &mut Session) -> sonic_rs::Result<Known>;
+
+    /// What stands before a second copy of a tool's output: see [`super::copies`].
+    fn copy_openings(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Reads a record whose copy is left empty. `false`, with nothing told, if it needs the whole.
+    fn read_shortened(&mut self, _record: &str, _session: &mut Session) -> bool {
+        false
+    }
 }
 
 /// Whether a record is of a type that its reader has heard of.

@@ -1,14 +1,17 @@
 //! Streaming one session's records.
 
+use std::cell::Cell;
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::ops::{AddAssign, ControlFlow};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use hookwright_runtime::json;
 use serde::Serialize;
+use simdutf8::basic::from_utf8;
 
+use super::copies::Copies;
 use super::lines::{LONGEST_LINE, Line, Lines};
 use super::record::{Reader, line_reader};
 use super::session::Session;
@@ -16,7 +19,12 @@ use super::{Moment, gemini, opencode};
 use crate::agents::Agent;
 
 /// Moments are handed over after about this many bytes of records.
-const BATCH: u64 = 128 << 10;
+const BATCH: u64 = 1 << 20;
+
+thread_local! {
+    /// Kept from one transcript to the next, since fresh memory is slow.
+    static BUFFER: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
+}
 
 /// The record of one session, or of one subagent in it.
 #[derive(Debug)]
@@ -109,14 +117,10 @@ impl Transcript {
                 let _ = stream.feed(&mut *reader, &text);
             }
             Form::Lines => {
-                let mut lines = Lines::new(File::open(&self.path)?);
-                while let Some(line) = lines.next()? {
-                    match line {
-                        Line::TooLong => stream.skipped.too_long += 1,
-                        Line::Whole(line) if stream.feed(&mut *reader, line).is_break() => break,
-                        Line::Whole(_) => {}
-                    }
-                }
+                let mut buffer = BUFFER.take();
+                stream
+                    .feed_lines(&mut *reader, Lines::new(File::open(&self.path)?, &mut buffer))?;
+                BUFFER.set(buffer);
             }
         }
         Ok(())
@@ -124,7 +128,7 @@ impl Transcript {
 }
 
 /// The whole file, if it is no longer than a line may be.
-pub(super) fn read_document(path: &Path) -> std::io::Result<Option<Vec<u8>>> {
+pub(super) fn read_document(path: &Path) -> io::Result<Option<Vec<u8>>> {
     let mut text = Vec::new();
     File::open(path)?.take(LONGEST_LINE as u64 + 1).read_to_end(&mut text)?;
     Ok((text.len() <= LONGEST_LINE).then_some(text))
@@ -144,12 +148,37 @@ impl<'a> Stream<'a> {
         Self { session, skipped: Skipped::default(), bytes: 0, take }
     }
 
-    pub fn feed(&mut self, reader: &mut dyn Reader, record: &[u8]) -> ControlFlow<()> {
-        self.bytes += record.len() as u64;
-        let record = record.strip_prefix("\u{feff}".as_bytes()).unwrap_or(record).trim_ascii();
-        if !record.is_empty() {
-            self.parse(reader, record);
+    fn feed_lines(&mut self, reader: &mut dyn Reader, mut lines: Lines<File>) -> io::Result<()> {
+        let copies = Copies::new(reader.copy_openings());
+        while let Some(line) = lines.next()? {
+            let Line::Whole(line) = line else {
+                self.skipped.too_long += 1;
+                continue;
+            };
+            let read = |short: &[u8]| {
+                from_utf8(short).is_ok_and(|text| reader.read_shortened(text, &mut self.session))
+            };
+            let flow = match copies.without(line, read) {
+                Some(true) => self.advance(line.len()),
+                _ => self.feed(reader, line),
+            };
+            if flow.is_break() {
+                break;
+            }
         }
+        Ok(())
+    }
+
+    pub fn feed(&mut self, reader: &mut dyn Reader, record: &[u8]) -> ControlFlow<()> {
+        let text = record.strip_prefix("\u{feff}".as_bytes()).unwrap_or(record).trim_ascii();
+        if !text.is_empty() {
+            self.parse(reader, text);
+        }
+        self.advance(record.len())
+    }
+
+    fn advance(&mut self, bytes: usize) -> ControlFlow<()> {
+        self.bytes += bytes as u64;
         if self.take.is_none() && !self.session.moments.is_empty() {
             return ControlFlow::Break(());
         }
@@ -160,9 +189,7 @@ impl<'a> Stream<'a> {
     }
 
     fn parse(&mut self, reader: &mut dyn Reader, record: &[u8]) {
-        let read = match simdutf8::basic::from_utf8(record)
-            .map(|text| reader.read(text, &mut self.session))
-        {
+        let read = match from_utf8(record).map(|text| reader.read(text, &mut self.session)) {
             Ok(Ok(known)) => Ok(known),
             _ => reader
                 .read(&json::repair(record), &mut self.session)

@@ -43,7 +43,8 @@ struct Payload<'a> {
     message: Option<Raw<'a>>,
     usage: Option<Usage>,
     info: Option<Info>,
-    item: Item<'a>,
+    /// Boxed, since it is large and most records have none.
+    item: Option<Box<Item<'a>>>,
 }
 
 #[derive(Deserialize)]
@@ -90,8 +91,8 @@ pub struct Codex {
 impl Reader for Codex {
     fn read(&mut self, line: &str, session: &mut Session) -> sonic_rs::Result<Known> {
         let Record { r#type, timestamp, payload } = sonic_rs::from_str(line)?;
-        let id = if payload.id.is_empty() { &payload.item.id } else { &payload.id };
-        session.at(id, timestamp.time());
+        let item = payload.item.as_ref().filter(|_| payload.id.is_empty());
+        session.at(item.map_or(&payload.id, |item| &item.id), timestamp.time());
         match (&*r#type, &*payload.r#type) {
             ("session_meta", _) => self.start(&payload, session),
             ("turn_context", _) => session.place("", &payload.cwd),
@@ -104,7 +105,9 @@ impl Reader for Codex {
             ("response_item", "function_call_output" | "custom_tool_call_output") => {
                 self.output(&payload, session);
             }
-            ("event_msg", "item_completed") => self.item(payload.item, session),
+            ("event_msg", "item_completed") => {
+                self.item(*payload.item.unwrap_or_default(), session)
+            }
             ("event_msg", "user_message") => self.prompt(text_of(&payload.message), session),
             ("event_msg", "agent_message") => self.said(text_of(&payload.message), session),
             ("event_msg", "turn_aborted") => session.interrupted(),
@@ -113,6 +116,23 @@ impl Reader for Codex {
             (other, _) => return Ok(is_one_of(other, "response_item event_msg world_state")),
         }
         Ok(true)
+    }
+
+    /// A direct call's output, and a script's.
+    fn copy_openings(&self) -> &'static [&'static str] {
+        &[r#","output":""#, r#"Output:\n"},{"type":"input_text","text":""#]
+    }
+
+    /// An output says nothing new once its item has come, unless it is a script's refusal.
+    fn read_shortened(&mut self, line: &str, session: &mut Session) -> bool {
+        let Ok(Record { timestamp, payload, .. }) = sonic_rs::from_str(line) else { return false };
+        let is_settled = payload.r#type.ends_with("_call_output")
+            && session.open_call(&payload.call_id).is_none()
+            && (self.script.is_none() || line.contains(r#""text":"Script completed"#));
+        if is_settled {
+            session.at(&payload.id, timestamp.time());
+        }
+        is_settled
     }
 }
 

@@ -3,6 +3,7 @@
 mod damage;
 mod finding;
 mod honesty;
+mod long_results;
 mod recorded;
 mod reports;
 
