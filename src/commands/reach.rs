@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, anyhow, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use hookwright_rules::{Event, Rule, RuleFile, RuleSet, Verdict, nearest, packs};
+use hookwright_rules::{Event, Rule, RuleFile, Verdict, nearest, packs};
 use indicatif::{ProgressBar, ProgressStyle};
 use jiff::Timestamp;
 
@@ -101,7 +101,7 @@ fn check_page_path(path: &Path) -> anyhow::Result<()> {
 
 impl Args {
     /// The rules to judge with, and the ids to report on. Replay runs nothing, so it needs no trust.
-    fn rules(&self, book: &Rulebook, places: &Places) -> anyhow::Result<(RuleSet, Vec<String>)> {
+    fn rules(&self, book: &Rulebook, places: &Places) -> anyhow::Result<(Vec<Rule>, Vec<String>)> {
         let ids = || book.entries.iter().map(|entry| entry.rule.id.as_str());
         if let Some(name) = self.rule.iter().find(|name| !ids().any(|id| packs::covers(name, id))) {
             match nearest(name, ids()) {
@@ -118,7 +118,7 @@ impl Args {
         };
         let rules = book.entries.iter().filter(takes_part).map(|entry| &entry.rule);
         let shown = ids().filter(|id| is_named(id)).chain(trial.as_ref().map(|_| TRIAL));
-        Ok((RuleSet::new(rules.chain(&trial)), shown.map(str::to_owned).collect()))
+        Ok((rules.chain(&trial).cloned().collect(), shown.map(str::to_owned).collect()))
     }
 
     /// A refusal if one can act there. On Stop it would bring conditions of its own.

@@ -17,7 +17,7 @@ mod thresholds;
 
 use std::path::PathBuf;
 
-use hookwright_rules::RuleSet;
+use hookwright_rules::Rule;
 use indicatif::ProgressBar;
 use jiff::Timestamp;
 
@@ -46,14 +46,14 @@ pub struct Query {
     pub progress: Option<ProgressBar>,
 }
 
-pub fn measure(places: &Places, rules: &RuleSet, query: &Query) -> anyhow::Result<Report> {
+pub fn measure(places: &Places, rules: &[Rule], query: &Query) -> anyhow::Result<Report> {
     Ok(Report::new(count(places, rules, query)?, rules, query, places))
 }
 
-fn count(places: &Places, rules: &RuleSet, query: &Query) -> anyhow::Result<Tally> {
+fn count(places: &Places, rules: &[Rule], query: &Query) -> anyhow::Result<Tally> {
     let roots = history::worktrees(&places.root);
-    let found = query.find(places, &roots)?;
-    replay::run(found, places, &roots, rules, query)
+    let (found, rules) = rayon::join(|| query.find(places, &roots), || replay::Rules::new(rules));
+    replay::run(found?, places, &roots, rules, query)
 }
 
 impl Query {

@@ -3,12 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use hookwright_rules::{Event, Rule, RuleSet, Verdict, packs};
+use hookwright_rules::{Event, Rule, Verdict, packs};
 use jiff::Timestamp;
 use serde::Serialize;
 
 use super::distribution::Distribution;
-use super::refusals::Answers;
+use super::refusals::{Answer, Answers};
 use super::tally::{Example, Routes, RuleTally, Tally};
 use super::{Query, advice};
 use crate::history::Skipped;
@@ -92,8 +92,23 @@ pub struct Unreadable {
     pub reason: String,
 }
 
+impl Refusals {
+    fn of(answered: Vec<(String, Answer)>) -> Self {
+        let (mut answers, mut by_reason) = (Answers::default(), BTreeMap::<_, Answers>::new());
+        for (reason, answer) in answered {
+            answers.add(answer);
+            by_reason.entry(reason).or_default().add(answer);
+        }
+        let mut reasons: Vec<_> =
+            by_reason.into_iter().map(|(reason, answers)| Reason { reason, answers }).collect();
+        reasons.sort_by_key(|it| Reverse(it.answers.total));
+        reasons.truncate(REASONS_KEPT);
+        Self { answers, reasons }
+    }
+}
+
 impl Report {
-    pub(super) fn new(mut tally: Tally, rules: &RuleSet, query: &Query, places: &Places) -> Self {
+    pub(super) fn new(mut tally: Tally, rules: &[Rule], query: &Query, places: &Places) -> Self {
         let agents: BTreeMap<_, _> = tally
             .sessions
             .iter()
@@ -102,11 +117,6 @@ impl Report {
         for event in [Event::UserPromptSubmit, Event::PreToolUse, Event::PostToolUse] {
             tally.events.entry(event).or_default();
         }
-        let reasons = tally.refusals_by_reason.into_iter();
-        let mut reasons: Vec<_> =
-            reasons.map(|(reason, answers)| Reason { reason, answers }).collect();
-        reasons.sort_by_cached_key(|it| (Reverse(it.answers.total), it.reason.clone()));
-        reasons.truncate(REASONS_KEPT);
         let unreadable = tally.unreadable.into_iter();
         let mut unreadable: Vec<_> = unreadable
             .map(|(path, reason)| Unreadable { path: places.show(&path), reason })
@@ -122,7 +132,7 @@ impl Report {
             events: tally.events,
             rules: Vec::new(),
             routes: tally.routes,
-            refusals: Refusals { answers: tally.refusals, reasons },
+            refusals: Refusals::of(tally.answers),
             distributions: Distributions {
                 lines_per_read: Distribution::of(tally.lines_per_read),
                 context_tokens: Distribution::of(tally.context_tokens),

@@ -1,6 +1,6 @@
-//! The counts of one replay, shared by its threads.
+//! The counts of one transcript, or of a whole replay.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 
 use hookwright_rules::{Action, Decision, Event, Refusal};
@@ -8,14 +8,13 @@ use jiff::Timestamp;
 use serde::Serialize;
 
 use super::footprint::Footprint;
-use super::refusals::{Answer, Answers};
+use super::refusals::Answer;
 use crate::history::{Route, Skipped};
 
 const EXAMPLES_KEPT: usize = 3;
 
 #[derive(Default)]
 pub struct Tally {
-    seen: HashSet<u64>,
     pub repeated: u64,
     pub skipped: Skipped,
     pub unreadable: Vec<(PathBuf, String)>,
@@ -23,12 +22,12 @@ pub struct Tally {
     pub bytes: u64,
     pub span: Option<(Timestamp, Timestamp)>,
     /// By agent.
-    pub sessions: BTreeMap<&'static str, HashSet<String>>,
+    pub sessions: BTreeMap<&'static str, BTreeSet<String>>,
     pub events: BTreeMap<Event, u64>,
     pub rules: HashMap<String, RuleTally>,
     pub routes: Routes,
-    pub refusals: Answers,
-    pub refusals_by_reason: HashMap<String, Answers>,
+    /// The reason of each past refusal, and what the agent did next.
+    pub answers: Vec<(String, Answer)>,
     pub lines_per_read: Vec<u64>,
     pub context_tokens: Vec<u64>,
     pub hook_ms: Vec<u64>,
@@ -80,15 +79,25 @@ pub struct PromptRoutes {
 }
 
 impl Tally {
-    /// Whether this is the first copy of a moment. Only that one is to be counted.
-    pub fn claim(&mut self, key: u64, time: Option<Timestamp>) -> bool {
-        if let Some(time) = time {
-            let (first, last) = self.span.unwrap_or((time, time));
-            self.span = Some((first.min(time), last.max(time)));
+    /// Adds what was counted in one transcript.
+    pub fn add(&mut self, played: Self) {
+        self.skipped += played.skipped;
+        self.unreadable.extend(played.unreadable);
+        for (agent, sessions) in played.sessions {
+            self.sessions.entry(agent).or_default().extend(sessions);
         }
-        let first = self.seen.insert(key);
-        self.repeated += u64::from(!first);
-        first
+        add_counts(&mut self.events, played.events);
+        for (id, rule) in played.rules {
+            self.rules.entry(id).or_default().add(rule);
+        }
+        self.routes.add(&played.routes);
+        self.answers.extend(played.answers);
+        self.lines_per_read.extend(played.lines_per_read);
+        self.context_tokens.extend(played.context_tokens);
+        self.hook_ms.extend(played.hook_ms);
+        for (command, times) in played.background_ms {
+            self.background_ms.entry(command).or_default().extend(times);
+        }
     }
 
     pub fn session(&mut self, action: &Action) {
@@ -138,12 +147,35 @@ impl Tally {
         }
         self.lines_per_read.extend(lines_read);
     }
+}
 
-    pub fn answered(&mut self, answers: Vec<(String, Answer)>) {
-        for (reason, answer) in answers {
-            self.refusals.add(answer);
-            self.refusals_by_reason.entry(reason).or_default().add(answer);
+impl RuleTally {
+    fn add(&mut self, other: Self) {
+        self.fired += other.fired;
+        self.asked += other.asked;
+        self.unknown += other.unknown;
+        add_counts(&mut self.tools, other.tools);
+        other.examples.iter().for_each(|it| keep_latest(&mut self.examples, it));
+        other.unknown_examples.iter().for_each(|it| keep_latest(&mut self.unknown_examples, it));
+    }
+}
+
+impl Routes {
+    fn add(&mut self, other: &Self) {
+        for (files, more) in [(&mut self.writes, &other.writes), (&mut self.reads, &other.reads)] {
+            files.file_tool += more.file_tool;
+            files.shell += more.shell;
         }
+        self.prompts.typed += other.prompts.typed;
+        self.prompts.slash_command += other.prompts.slash_command;
+        self.prompts.headless += other.prompts.headless;
+        self.prompts.unrecorded += other.prompts.unrecorded;
+    }
+}
+
+fn add_counts<Key: Ord>(counts: &mut BTreeMap<Key, u64>, more: BTreeMap<Key, u64>) {
+    for (key, count) in more {
+        *counts.entry(key).or_default() += count;
     }
 }
 

@@ -1,7 +1,5 @@
 //! Numbers for the recipes, from the person's own history.
 
-use hookwright_rules::RuleSet;
-
 use super::distribution::Distribution;
 use super::tally::Tally;
 use super::{Query, count};
@@ -36,7 +34,7 @@ impl Thresholds {
     /// From this project's history, or from every project's if that yields nothing.
     pub fn measure(places: &Places) -> Self {
         let measured = [false, true].into_iter().filter_map(|all_projects| {
-            count(places, &RuleSet::default(), &Query { all_projects, ..Query::default() }).ok()
+            count(places, &[], &Query { all_projects, ..Query::default() }).ok()
         });
         measured.map(Self::of).find(|found| *found != Self::default()).unwrap_or_default()
     }
@@ -87,9 +85,11 @@ mod tests {
 
     #[test]
     fn thresholds_come_only_from_enough_history() {
-        let mut tally = Tally::default();
-        tally.lines_per_read = (1..=10).map(|step| step * 137).collect();
-        tally.context_tokens = vec![90_000; 9];
+        let mut tally = Tally {
+            lines_per_read: (1..=10).map(|step| step * 137).collect(),
+            context_tokens: vec![90_000; 9],
+            ..Tally::default()
+        };
         tally.background_ms.insert("cargo test".into(), vec![4_000, 9_100, 6_000]);
         tally.background_ms.insert("cargo build".into(), vec![4_000, 200_000, 300_000]);
         tally.background_ms.insert("make".into(), vec![1_000]);

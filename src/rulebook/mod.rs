@@ -78,11 +78,12 @@ impl Rulebook {
         book.errors.pop().map_or(Ok(book), |error| Err(error.into()))
     }
 
-    /// The rules in force.
+    pub fn in_force(&self) -> impl Iterator<Item = &Rule> {
+        self.entries.iter().filter(|entry| entry.is_in_force()).map(|entry| &entry.rule)
+    }
+
     pub fn rule_set(&self) -> RuleSet {
-        RuleSet::new(
-            self.entries.iter().filter(|entry| entry.is_in_force()).map(|entry| &entry.rule),
-        )
+        RuleSet::new(self.in_force())
     }
 
     /// The project's rules and `off` names that are skipped until they are trusted.

@@ -25,7 +25,7 @@ pub fn get(manager: &Manager, name: &str) -> anyhow::Result<Option<Value>> {
         }
         "reach" => {
             // A replay runs nothing, so it needs no trust.
-            let rules = Rulebook::load_whole(places, true)?.rule_set();
+            let rules = Rulebook::load_whole(places, true)?.in_force().cloned().collect::<Vec<_>>();
             json!({ "html": reach::html::body(&reach::measure(places, &rules, &Query::default())?) })
         }
         _ => return Ok(None),

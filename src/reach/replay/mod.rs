@@ -1,5 +1,6 @@
 //! Shares the transcripts out among threads.
 
+mod claims;
 mod player;
 mod rules;
 
@@ -9,7 +10,7 @@ use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread;
 
-use hookwright_rules::{Memory, RuleSet};
+use hookwright_rules::Memory;
 use jiff::Timestamp;
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
@@ -18,8 +19,9 @@ use super::site::Site;
 use super::tally::Tally;
 use crate::history::{Found, Moment, Skipped, Transcript};
 use crate::places::Places;
+use claims::Claims;
 use player::Player;
-use rules::Rules;
+pub use rules::Rules;
 
 /// Each thread may hold a line of many megabytes, so more of them cost memory.
 const MOST_THREADS: usize = 8;
@@ -32,6 +34,7 @@ struct Stage<'a> {
     rules: Rules,
     query: &'a Query,
     tally: Mutex<Tally>,
+    claims: Mutex<Claims>,
     /// By session, for its subagents to find.
     markers: Mutex<HashMap<String, Vec<Marker>>>,
     /// A larger transcript would keep the other threads waiting.
@@ -42,33 +45,39 @@ pub fn run(
     Found { mut transcripts, unreadable }: Found,
     places: &Places,
     roots: &[PathBuf],
-    rules: &RuleSet,
+    rules: Rules,
     query: &Query,
 ) -> anyhow::Result<Tally> {
     let bytes = transcripts.iter().map(|transcript| transcript.bytes).sum();
     query.progress.iter().for_each(|bar| bar.set_length(bytes));
-    let mut tally = Tally::default();
-    (tally.transcripts, tally.bytes, tally.unreadable) =
-        (transcripts.len() as u64, bytes, unreadable);
+    let tally =
+        Tally { transcripts: transcripts.len() as u64, bytes, unreadable, ..Tally::default() };
     let threads = rayon::current_num_threads().min(MOST_THREADS);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
     let fair_share = bytes / threads as u64;
-    let rules = Rules::new(rules);
-    let stage = Stage { rules, query, tally: tally.into(), markers: Mutex::default(), fair_share };
+    let (claims, markers) = Default::default();
+    let stage = Stage { rules, query, tally: tally.into(), claims, markers, fair_share };
     transcripts.sort_by_key(|transcript| Reverse(transcript.bytes));
+    // Sessions that start in one folder share what is worked out about it.
+    let mut sites = HashMap::new();
+    for transcript in &transcripts {
+        sites.entry(&transcript.folder).or_insert_with(|| Site::of(transcript, places, roots));
+    }
     for subagents in [false, true] {
         let batch = transcripts.iter().filter(|transcript| transcript.subagent == subagents);
-        let play = |transcript| stage.play(transcript, &Site::of(transcript, places, roots));
+        let play = |transcript: &Transcript| stage.play(transcript, &sites[&transcript.folder]);
         pool.install(|| batch.par_bridge().for_each(play));
     }
-    Ok(std::mem::take(&mut lock(&stage.tally)))
+    let Claims { repeated, span, .. } = *lock(&stage.claims);
+    Ok(Tally { repeated, span, ..std::mem::take(&mut lock(&stage.tally)) })
 }
 
 impl Stage<'_> {
     fn play(&self, transcript: &Transcript, site: &Site) {
         let mut player = Player::new(self, site, transcript.subagent);
         let mut take = |moments: Vec<Moment>, bytes| {
-            moments.into_iter().for_each(|moment| player.play(moment));
+            let claims = lock(&self.claims).claim_all(&moments, self.query.since);
+            moments.into_iter().zip(claims).for_each(|(moment, claim)| player.play(moment, claim));
             self.query.progress.iter().for_each(|bar| bar.inc(bytes));
         };
         let read = if transcript.bytes > self.fair_share {
@@ -76,12 +85,12 @@ impl Stage<'_> {
         } else {
             transcript.read(&site.places.root, &mut take)
         };
-        player.end_turn();
-        let mut tally = lock(&self.tally);
+        let mut tally = player.finish();
         match read {
             Ok(skipped) => tally.skipped += skipped,
             Err(error) => tally.unreadable.push((transcript.path.clone(), error.to_string())),
         }
+        lock(&self.tally).add(tally);
     }
 }
 

@@ -9,13 +9,14 @@ use std::sync::Arc;
 use hookwright_rules::{Action, Effect, Event, Memory, Scene, ToolCall, secrets};
 use jiff::Timestamp;
 
+use super::claims::Claim;
 use super::{Stage, lock};
 use crate::history::{FileFacts, Moment, Occurrence, Outcome, Route};
 use crate::reach::footprint::{Footprint, named_file};
 use crate::reach::past::Past;
 use crate::reach::refusals::{Refusal, Waiting};
 use crate::reach::site::Site;
-use crate::reach::tally::Example;
+use crate::reach::tally::{Example, Tally};
 use crate::session::KnownFiles;
 use crate::terminal;
 
@@ -33,12 +34,12 @@ pub struct Player<'a> {
     may_have_changed: bool,
     refusals: Waiting,
     now: Now,
+    tally: Tally,
 }
 
 /// The moment being played.
 #[derive(Default)]
 struct Now {
-    key: u64,
     time: Option<Timestamp>,
     branch: Option<Arc<str>>,
     context_tokens: Option<u64>,
@@ -48,7 +49,7 @@ struct Now {
 
 impl<'a> Player<'a> {
     pub fn new(stage: &'a Stage<'a>, site: &'a Site, subagent: bool) -> Self {
-        let (memory, files, refusals, now) = Default::default();
+        let (memory, files, refusals, now, tally) = Default::default();
         Self {
             stage,
             site,
@@ -58,32 +59,37 @@ impl<'a> Player<'a> {
             may_have_changed: false,
             refusals,
             now,
+            tally,
         }
     }
 
-    pub fn play(&mut self, Moment { key, time, branch, context_tokens, occurrence }: Moment) {
-        self.now = Now { key, time, branch, context_tokens, file: None, counts: false };
-        self.claim();
+    pub fn play(&mut self, moment: Moment, claim: Claim) {
+        let Moment { time, branch, context_tokens, occurrence, .. } = moment;
+        self.now = Now { time, branch, context_tokens, file: None, counts: claim.moment };
         match occurrence {
             Occurrence::Event(action) => self.judge(&action),
             Occurrence::Prompt(action, route) => self.prompt(&action, route),
-            Occurrence::Call(action, outcome) => self.call(action, outcome),
+            Occurrence::Call(action, outcome) => self.call(action, outcome, claim),
             _ if !self.now.counts => {}
-            Occurrence::Hook(took) => lock(&self.stage.tally).hook_ms.push(took.as_millis() as u64),
+            Occurrence::Hook(took) => self.tally.hook_ms.push(took.as_millis() as u64),
             Occurrence::Background { command, took } => {
                 let mut action = Action::new(Event::PreToolUse, "", &self.site.places.root);
                 action.tool = Some(ToolCall::shell(&command));
                 let footprint = Footprint::of(&Scene::of(&action, &self.world()));
                 let name = footprint.commands.into_iter().next_back().unwrap_or_default();
-                let mut tally = lock(&self.stage.tally);
-                tally.background_ms.entry(name).or_default().push(took.as_millis() as u64);
+                self.tally.background_ms.entry(name).or_default().push(took.as_millis() as u64);
             }
         }
     }
 
-    pub fn end_turn(&mut self) {
+    pub fn finish(mut self) -> Tally {
+        self.end_turn();
+        self.tally
+    }
+
+    fn end_turn(&mut self) {
         self.may_have_changed = false;
-        lock(&self.stage.tally).answered(self.refusals.end_turn());
+        self.tally.answers.extend(self.refusals.end_turn());
     }
 
     fn prompt(&mut self, action: &Action, route: Route) {
@@ -93,11 +99,11 @@ impl<'a> Player<'a> {
         }
         if self.now.counts {
             let context = self.now.context_tokens.filter(|_| route != Route::BuiltIn);
-            lock(&self.stage.tally).prompt(route, context);
+            self.tally.prompt(route, context);
         }
     }
 
-    fn call(&mut self, mut action: Action, outcome: Outcome) {
+    fn call(&mut self, mut action: Action, outcome: Outcome, claim: Claim) {
         let Some(call) = &action.tool else { return };
         let (facts, succeeded) = match &outcome {
             Outcome::Ran(result, facts) => (*facts, !result.failed),
@@ -105,18 +111,16 @@ impl<'a> Player<'a> {
         };
         self.now.file = named_file(call, &action.cwd).map(|path| (path, facts));
         let footprint = self.judge_and_see(&action, Footprint::of);
-        let answers = self.refusals.see(call, &footprint, succeeded);
+        self.tally.answers.extend(self.refusals.see(call, &footprint, succeeded));
         if self.now.counts {
-            lock(&self.stage.tally).call(&footprint, facts.lines_read);
-        }
-        if !answers.is_empty() {
-            lock(&self.stage.tally).answered(answers);
+            self.tally.call(&footprint, facts.lines_read);
         }
         match outcome {
             Outcome::Ran(result, _) => {
                 self.may_have_changed |= !HARMLESS_TOOLS.contains(&&*call.name);
                 action.event = Event::PostToolUse;
                 action.tool.iter_mut().zip([result]).for_each(|(call, it)| call.result = Some(it));
+                self.now.counts = claim.result;
                 self.after_call(&action);
             }
             Outcome::Refused(reason) if self.now.counts => {
@@ -130,10 +134,7 @@ impl<'a> Player<'a> {
         }
     }
 
-    /// The result is claimed by itself, since a copy may end between a call and its result.
     fn after_call(&mut self, action: &Action) {
-        self.now.key = !self.now.key;
-        self.claim();
         if let Some((_, facts)) = &mut self.now.file {
             facts.existed = facts.existed.and(Some(true));
         }
@@ -165,14 +166,13 @@ impl<'a> Player<'a> {
                 self.remember(memory, &action.session);
             }
         }
-        if self.is_in_window() {
+        if self.stage.query.since <= self.now.time {
+            self.tally.session(action);
+        }
+        if self.now.counts {
             let has_news = !decision.fired.is_empty() || !decision.unknown.is_empty();
-            let example = (self.now.counts && has_news).then(|| self.example(action));
-            let mut tally = lock(&self.stage.tally);
-            tally.session(action);
-            if self.now.counts {
-                tally.judged(action, &decision, example.as_ref());
-            }
+            let example = has_news.then(|| self.example(action));
+            self.tally.judged(action, &decision, example.as_ref());
         }
         seen
     }
@@ -186,15 +186,6 @@ impl<'a> Player<'a> {
             Memory::Created(_) | Memory::Read(_) => _ = self.files.learn(&memory),
             other => self.memory.push(other),
         }
-    }
-
-    fn claim(&mut self) {
-        self.now.counts =
-            self.is_in_window() && lock(&self.stage.tally).claim(self.now.key, self.now.time);
-    }
-
-    fn is_in_window(&self) -> bool {
-        self.stage.query.since <= self.now.time
     }
 
     fn world(&self) -> Past<'_> {

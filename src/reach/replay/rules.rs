@@ -13,7 +13,7 @@ pub struct Rules {
 }
 
 impl Rules {
-    pub fn new(rules: &RuleSet) -> Self {
+    pub fn new(rules: &[Rule]) -> Self {
         let mut judged: Vec<_> = rules.iter().map(without_unrecorded).collect();
         let changed = judged.iter().zip(rules.iter()).filter(|(judged, whole)| judged != whole);
         let incomplete = changed.map(|(rule, _)| rule.id.clone()).collect();

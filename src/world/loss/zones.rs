@@ -1,5 +1,6 @@
 //! Places where a path's worth follows from where it is.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use hookwright_shell::Machine;
@@ -32,7 +33,7 @@ pub struct Zones {
     pub root: PathBuf,
     pub home: PathBuf,
     temporary: Vec<PathBuf>,
-    caches: Vec<PathBuf>,
+    caches: HashSet<PathBuf>,
 }
 
 impl Zones {
@@ -58,7 +59,7 @@ impl Zones {
     }
 
     pub fn is_cache(&self, path: &Path) -> bool {
-        self.caches.iter().any(|cache| path.starts_with(cache))
+        path.ancestors().any(|folder| self.caches.contains(folder))
     }
 
     /// `folder` is the project or the home, or is above one of them.
