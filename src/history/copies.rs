@@ -6,6 +6,7 @@ use memchr::memmem::Finder;
 
 /// A copy starts within this many bytes of its record. A shorter record gains nothing.
 const HEAD: usize = 1024;
+const BLOCK: usize = 64;
 
 /// Finds the copies in one agent's records.
 pub struct Copies(Vec<Finder<'static>>);
@@ -33,12 +34,26 @@ impl Copies {
     fn find(&self, record: &[u8]) -> Option<Range<usize>> {
         let head = record.get(..HEAD)?;
         let start = self.0.iter().find_map(|it| Some(it.find(head)? + it.needle().len()))?;
-        let text = &record[start..];
-        let backslashes =
-            |at: usize| text[..at].iter().rev().take_while(|&&it| it == b'\\').count();
-        let length = memchr::memchr_iter(b'"', text).find(|&at| backslashes(at) % 2 == 0)?;
-        Some(start..start + length)
+        Some(start..string_end(record, start)?)
     }
+}
+
+/// The first quote from `start` that is not escaped.
+fn string_end(record: &[u8], start: usize) -> Option<usize> {
+    let is_end = |&at: &usize| {
+        let backslashes = || record[..at].iter().rev().take_while(|&&it| it == b'\\').count();
+        record[at] == b'"' && backslashes() % 2 == 0
+    };
+    let blocks = (start..record.len()).step_by(BLOCK);
+    let likely = blocks.filter(|&at| record[at - 2..].first_chunk().is_none_or(may_hold_end));
+    likely.flat_map(|at| at..record.len().min(at + BLOCK)).find(is_end)
+}
+
+/// Output is full of `\"`, so this passes over it without a branch. It sees two bytes before a block.
+fn may_hold_end(bytes: &[u8; BLOCK + 2]) -> bool {
+    let may_end =
+        |at: usize| (bytes[at + 2] == b'"') & ((bytes[at + 1] != b'\\') | (bytes[at] == b'\\'));
+    (0..BLOCK).fold(0, |any, at| any | u8::from(may_end(at))) != 0
 }
 
 #[cfg(test)]
@@ -57,8 +72,9 @@ mod tests {
 
     #[test]
     fn only_the_copy_goes_however_it_ends() {
-        for end in ["", "\"", "\\", "\\\"", "\"\\\\", "\"},\"copy\":\"", "é"] {
-            let text = "a \"line\"\n".repeat(200) + end;
+        let ends = ["", "\"", "\\", "\\\"", "\"\\\\", "\"},\"copy\":\"", "é"];
+        for (end, shift) in ends.iter().flat_map(|end| (0..BLOCK).map(move |shift| (end, shift))) {
+            let text = "a \"line\"\n".repeat(200) + &" ".repeat(shift) + end;
             let record = json!({ "id": "é", "copy": text, "own": text }).to_string();
             assert_eq!(shortened(&record), Some(json!({ "id": "é", "copy": "", "own": text })));
         }

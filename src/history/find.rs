@@ -158,7 +158,8 @@ fn open(path: &Path) -> anyhow::Result<Vec<Transcript>> {
         if number == 0 && line.starts_with(database::MAGIC) {
             return sessions(path);
         }
-        if number == 0 && json::repair(line).trim() == "{" {
+        if number == 0 && line.trim_ascii_end().ends_with(b"{") && json::repair(line).trim() == "{"
+        {
             let agent = read_document(path)?.and_then(|text| author(&text));
             return agent.map_or(Ok(Vec::new()), |agent| one(agent, Form::Document));
         }

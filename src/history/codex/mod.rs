@@ -10,7 +10,7 @@ use std::collections::HashSet;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::record::{Known, Raw, Reader, Text, between, count_lines, is_one_of, text_of};
+use super::record::{Known, Raw, Reader, Text, between, count_lines, is_one_of, parsed, text_of};
 use super::session::Session;
 use super::{FileFacts, Outcome, Route};
 
@@ -66,7 +66,7 @@ struct Item<'a> {
     status: Text<'a>,
     source: Text<'a>,
     content: Option<Raw<'a>>,
-    command: Value,
+    command: Option<Raw<'a>>,
     parsed_cmd: Vec<Value>,
     cwd: Text<'a>,
     aggregated_output: Text<'a>,
@@ -169,7 +169,7 @@ impl Codex {
             server if server.starts_with("mcp__") => {
                 format!("{}__{}", server.trim_end_matches('_'), &*call.name)
             }
-            namespace => format!("{namespace}{}", &*call.name),
+            namespace => [namespace, &call.name].concat(),
         };
         match (&*name, input) {
             (name, _) if is_one_of(name, UNHOOKED) => return,
@@ -231,9 +231,10 @@ impl Codex {
 impl Item<'_> {
     fn call(&self) -> (String, Value) {
         match &*self.r#type {
-            "CommandExecution" => {
-                ("exec_command".into(), shell(&self.command, &json!(file_url_path(&self.cwd))))
-            }
+            "CommandExecution" => (
+                "exec_command".into(),
+                shell(&parsed(&self.command), &json!(file_url_path(&self.cwd))),
+            ),
             "FileChange" => ("apply_patch".into(), patch(&self.changes).into()),
             _ => (format!("mcp__{}__{}", &*self.server, &*self.tool), self.arguments.clone()),
         }

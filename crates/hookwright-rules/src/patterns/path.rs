@@ -132,6 +132,9 @@ impl PathPattern {
     }
 
     fn matches_relative(&self, path: &str, whole_folder: bool) -> bool {
+        if self.glob == "**" {
+            return true;
+        }
         let may_match = match self.plain_length {
             0 => self.literals.iter().any(|literal| path.contains(&self.glob[literal.clone()])),
             length => path.bytes().take(length).eq(self.glob[..length].bytes()),

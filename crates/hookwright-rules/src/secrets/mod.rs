@@ -62,11 +62,10 @@ fn scan(text: &[u8], doubt: Doubt) -> Vec<Secret> {
     let mut found = Vec::new();
     let landmarks = landmarks::Landmarks::of(text);
     providers::find(text, &landmarks, &mut found);
-    urls::find(text, doubt, &mut found);
     let rare = rare::Rare::in_text(text, &landmarks);
     if let Some(rare) = &rare {
+        urls::find(text, rare, doubt, &mut found);
         private_keys::find(text, rare, &mut found);
-        urls::find_rare(text, rare, doubt, &mut found);
     }
     assignments::find(text, &landmarks, doubt, &mut found);
     if let Some(rare) = &rare {

@@ -7,7 +7,10 @@ use super::{arguments, private_keys, urls};
 
 pub fn phrases() -> impl Iterator<Item = &'static str> {
     let pairs = arguments::PHRASES.iter().chain(&private_keys::HEADERS);
-    pairs.chain(&urls::SIGNING_PARAMETERS).map(|(phrase, _)| *phrase).chain([urls::GO_ADDRESS])
+    pairs
+        .chain(&urls::SIGNING_PARAMETERS)
+        .map(|(phrase, _)| *phrase)
+        .chain([urls::SCHEME_END, urls::GO_ADDRESS])
 }
 
 /// The places in a text where some phrase starts, in order.

@@ -1,9 +1,5 @@
 //! Passwords in URLs, and webhook URLs that are credentials in themselves.
 
-use std::sync::LazyLock;
-
-use memchr::memmem;
-
 use super::bytes::{Class, ahead, behind, is_one_of};
 use super::rare::Rare;
 use super::{Doubt, Secret, looks};
@@ -12,6 +8,8 @@ static AUTHORITY: Class = Class::alphanumeric_and("-._~%!$&*+=:@^#?{}<>()");
 static HOST: Class = Class::alphanumeric_and("-._");
 static PATH: Class = Class::alphanumeric_and("-_/");
 static PARAMETER: Class = Class::alphanumeric_and("%+/-_");
+
+pub const SCHEME_END: &str = "://";
 
 /// Go's MySQL driver takes `user:password@tcp(host)/name`.
 pub const GO_ADDRESS: &str = "@tcp(";
@@ -28,14 +26,10 @@ const WEBHOOKS: [(&str, &str); 7] = [
     ("eth-mainnet.g.alchemy.com/v2/", "Alchemy key"),
 ];
 
-pub fn find(text: &[u8], doubt: Doubt, found: &mut Vec<Secret>) {
-    static SCHEME_END: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new("://"));
-    for start in SCHEME_END.find_iter(text).map(|scheme_end| scheme_end + 3) {
+pub fn find(text: &[u8], rare: &Rare<'_>, doubt: Doubt, found: &mut Vec<Secret>) {
+    for start in rare.starts(SCHEME_END).map(|at| at + SCHEME_END.len()) {
         found.extend(password(text, start, doubt).or_else(|| webhook(text, start)));
     }
-}
-
-pub fn find_rare(text: &[u8], rare: &Rare<'_>, doubt: Doubt, found: &mut Vec<Secret>) {
     for at in rare.starts(GO_ADDRESS) {
         let before = behind(text, at, 200);
         let start = at - before.len() + AUTHORITY.start(before, before.len());
