@@ -64,7 +64,7 @@ fn after_operator(text: &[u8], name_end: usize) -> Option<(usize, bool)> {
     const OPERATORS: [&str; 9] = ["===", "==", "!==", "!=", ":=", "=>", "?=", ":-", "="];
     let at = skip_blanks(text, name_end);
     let rest = ahead(text, at, 64);
-    if let Some(operator) = OPERATORS.iter().find(|it| rest.starts_with(it.as_bytes())) {
+    if let Some(operator) = OPERATORS.iter().find(|it| starts_like(rest, it)) {
         // `TOKEN= command` assigns nothing.
         let empty = at == name_end && rest.starts_with(b"= ") && !is_quote(rest.get(2));
         return (!empty).then(|| (next_word(text, at + operator.len()), false));
@@ -116,8 +116,7 @@ fn literal(text: &[u8], start: usize) -> Option<Range<usize>> {
     const OPENERS: [&str; 10] =
         ["\\", "b", "r", "u", "@", "[]byte(", "String::from(", "Some(", "Buffer.from(", "Data("];
     let opener = OPENERS.iter().find(|opener| {
-        ahead(text, start, 16).starts_with(opener.as_bytes())
-            && is_quote(text.get(start + opener.len()))
+        is_quote(text.get(start + opener.len())) && text[start..].starts_with(opener.as_bytes())
     });
     let start = start + opener.map_or(0, |opener| opener.len());
     let quote = text.get(start).copied().filter(|byte| is_quote(Some(byte)));
