@@ -91,7 +91,7 @@ impl Transcript {
     pub fn read(
         &self,
         root: &Path,
-        take: &mut dyn FnMut(Vec<Moment>, u64),
+        take: &mut dyn FnMut(&mut Vec<Moment>, u64),
     ) -> anyhow::Result<Skipped> {
         let mut stream = Stream::new(self.session(root), Some(take));
         self.feed(&mut stream)?;
@@ -140,11 +140,11 @@ pub(super) struct Stream<'a> {
     pub skipped: Skipped,
     bytes: u64,
     /// With nobody to take moments, the stream ends at the first.
-    take: Option<&'a mut dyn FnMut(Vec<Moment>, u64)>,
+    take: Option<&'a mut dyn FnMut(&mut Vec<Moment>, u64)>,
 }
 
 impl<'a> Stream<'a> {
-    fn new(session: Session, take: Option<&'a mut dyn FnMut(Vec<Moment>, u64)>) -> Self {
+    fn new(session: Session, take: Option<&'a mut dyn FnMut(&mut Vec<Moment>, u64)>) -> Self {
         Self { session, skipped: Skipped::default(), bytes: 0, take }
     }
 
@@ -204,7 +204,8 @@ impl<'a> Stream<'a> {
 
     fn hand_over(&mut self) {
         if let Some(take) = &mut self.take {
-            take(std::mem::take(&mut self.session.moments), std::mem::take(&mut self.bytes));
+            take(&mut self.session.moments, std::mem::take(&mut self.bytes));
+            self.session.moments.clear();
         }
     }
 }

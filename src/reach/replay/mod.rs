@@ -75,9 +75,9 @@ pub fn run(
 impl Stage<'_> {
     fn play(&self, transcript: &Transcript, site: &Site) {
         let mut player = Player::new(self, site, transcript.subagent);
-        let mut take = |moments: Vec<Moment>, bytes| {
-            let claims = lock(&self.claims).claim_all(&moments, self.query.since);
-            moments.into_iter().zip(claims).for_each(|(moment, claim)| player.play(moment, claim));
+        let mut take = |moments: &mut Vec<Moment>, bytes| {
+            let claims = lock(&self.claims).claim_all(moments, self.query.since);
+            moments.iter_mut().zip(claims).for_each(|(moment, claim)| player.play(moment, claim));
             self.query.progress.iter().for_each(|bar| bar.inc(bytes));
         };
         let read = if transcript.bytes > self.fair_share {
@@ -98,15 +98,22 @@ impl Stage<'_> {
 fn read_ahead(
     transcript: &Transcript,
     site: &Site,
-    take: &mut dyn FnMut(Vec<Moment>, u64),
+    take: &mut dyn FnMut(&mut Vec<Moment>, u64),
 ) -> anyhow::Result<Skipped> {
-    let (sender, batches) = mpsc::sync_channel(4);
+    let (sender, batches) = mpsc::sync_channel(2);
+    // Each batch goes back to be freed, or the two threads would fight over the allocator's lock.
+    let (give_back, played) = mpsc::channel();
     thread::scope(|scope| {
         let reader = scope.spawn(move || {
-            transcript
-                .read(&site.places.root, &mut |moments, bytes| drop(sender.send((moments, bytes))))
+            transcript.read(&site.places.root, &mut |moments, bytes| {
+                let _ = sender.send((std::mem::take(moments), bytes));
+                played.try_iter().for_each(drop);
+            })
         });
-        batches.into_iter().for_each(|(moments, bytes)| take(moments, bytes));
+        for (mut moments, bytes) in batches {
+            take(&mut moments, bytes);
+            let _ = give_back.send(moments);
+        }
         reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })
 }

@@ -63,18 +63,24 @@ impl<'a> Player<'a> {
         }
     }
 
-    pub fn play(&mut self, moment: Moment, claim: Claim) {
-        let Moment { time, branch, context_tokens, occurrence, .. } = moment;
-        self.now = Now { time, branch, context_tokens, file: None, counts: claim.moment };
-        match occurrence {
-            Occurrence::Event(action) => self.judge(&action),
-            Occurrence::Prompt(action, route) => self.prompt(&action, route),
+    pub fn play(&mut self, moment: &mut Moment, claim: Claim) {
+        let Moment { time, context_tokens, .. } = *moment;
+        self.now = Now {
+            time,
+            branch: moment.branch.take(),
+            context_tokens,
+            file: None,
+            counts: claim.moment,
+        };
+        match &mut moment.occurrence {
+            Occurrence::Event(action) => self.judge(action),
+            Occurrence::Prompt(action, route) => self.prompt(action, *route),
             Occurrence::Call(action, outcome) => self.call(action, outcome, claim),
             _ if !self.now.counts => {}
             Occurrence::Hook(took) => self.tally.hook_ms.push(took.as_millis() as u64),
             Occurrence::Background { command, took } => {
                 let mut action = Action::new(Event::PreToolUse, "", &self.site.places.root);
-                action.tool = Some(ToolCall::shell(&command));
+                action.tool = Some(ToolCall::shell(command));
                 let footprint = Footprint::of(&Scene::of(&action, &self.world()));
                 let name = footprint.commands.into_iter().next_back().unwrap_or_default();
                 self.tally.background_ms.entry(name).or_default().push(took.as_millis() as u64);
@@ -103,25 +109,25 @@ impl<'a> Player<'a> {
         }
     }
 
-    fn call(&mut self, mut action: Action, outcome: Outcome, claim: Claim) {
+    fn call(&mut self, action: &mut Action, outcome: &mut Outcome, claim: Claim) {
         let Some(call) = &action.tool else { return };
-        let (facts, succeeded) = match &outcome {
+        let (facts, succeeded) = match &*outcome {
             Outcome::Ran(result, facts) => (*facts, !result.failed),
             _ => Default::default(),
         };
         self.now.file = named_file(call, &action.cwd).map(|path| (path, facts));
-        let footprint = self.judge_and_see(&action, Footprint::of);
+        let footprint = self.judge_and_see(action, Footprint::of);
         self.tally.answers.extend(self.refusals.see(call, &footprint, succeeded));
         if self.now.counts {
             self.tally.call(&footprint, facts.lines_read);
         }
-        match outcome {
+        match std::mem::replace(outcome, Outcome::NotRun) {
             Outcome::Ran(result, _) => {
                 self.may_have_changed |= !HARMLESS_TOOLS.contains(&&*call.name);
                 action.event = Event::PostToolUse;
                 action.tool.iter_mut().zip([result]).for_each(|(call, it)| call.result = Some(it));
                 self.now.counts = claim.result;
-                self.after_call(&action);
+                self.after_call(action);
             }
             Outcome::Refused(reason) if self.now.counts => {
                 self.refusals.add(Refusal {
