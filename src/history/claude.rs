@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::record::{Content, Known, Raw, Reader, Text, between, is_one_of, text_of};
+use super::record::{Content, Known, Part, Raw, Reader, Text, between, is_one_of, text_of};
 use super::session::Session;
 use super::{FileFacts, Outcome, Route};
 
@@ -64,7 +64,7 @@ struct Block<'a> {
     name: Text<'a>,
     input: Value,
     tool_use_id: Text<'a>,
-    content: Option<Raw<'a>>,
+    content: Content<Part>,
     is_error: Option<bool>,
 }
 
@@ -116,8 +116,8 @@ impl Reader for Claude {
         Ok(true)
     }
 
-    fn copy_openings(&self) -> &'static [&'static str] {
-        &[r#""type":"tool_result","content":""#]
+    fn copy_openings(&self, subagent: bool) -> &'static [&'static str] {
+        if subagent { &[] } else { &[r#""type":"tool_result","content":""#] }
     }
 
     fn read_shortened(&mut self, line: &str, session: &mut Session) -> bool {
@@ -144,11 +144,13 @@ impl Record<'_> {
     /// What the model was shown of it is then not needed.
     fn has_result_of_its_own(&self) -> bool {
         let Content::Parts(blocks) = &self.message.content else { return false };
-        let [Block { content: Some(shown), is_error, .. }] = &blocks[..] else { return false };
+        let [Block { content: Content::Text(shown), is_error, .. }] = &blocks[..] else {
+            return false;
+        };
         &*self.r#type == "user"
             && self.tool_use_result.is_some()
             && *is_error != Some(true)
-            && shown.as_raw_str() == "\"\""
+            && shown.is_empty()
     }
 
     fn route(&self) -> Route {
@@ -181,17 +183,17 @@ fn user(record: &mut Record, session: &mut Session) {
         Content::Text(text) => return prompt(text, record, session),
         Content::Parts(blocks) => blocks,
     };
-    let mut results = blocks.iter().filter(|block| &*block.r#type == "tool_result").peekable();
-    if results.peek().is_none() {
+    let is_result = |block: &Block| &*block.r#type == "tool_result";
+    if !blocks.iter().any(is_result) {
         let texts = blocks.iter().map(|block| &*block.text).filter(|text| !text.is_empty());
         return prompt(texts.collect::<Vec<_>>().join("\n"), record, session);
     }
-    for block in results {
+    for block in blocks.into_iter().filter(is_result) {
         let outcome = if block.is_error == Some(true) {
-            error(text_of(&block.content), record.permission_decision.as_ref())
+            error(block.content.into_text(), record.permission_decision.as_ref())
         } else {
             let result = record.tool_use_result.take();
-            Some(success(result.unwrap_or_else(|| text_of(&block.content).into())))
+            Some(success(result.unwrap_or_else(|| block.content.into_text().into())))
         };
         match outcome {
             Some(outcome) => session.outcome(&block.tool_use_id, outcome),

@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 use hookwright_runtime::json;
 use jiff::Timestamp;
 use serde::de::value::SeqAccessDeserializer;
-use serde::de::{DeserializeOwned, Error, SeqAccess, Visitor};
+use serde::de::{DeserializeOwned, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
 use super::session::Session;
@@ -19,7 +19,7 @@ pub trait Reader {
     fn read(&mut self, record: &str, session: &mut Session) -> sonic_rs::Result<Known>;
 
     /// What stands before a second copy of a tool's output: see [`super::copies`].
-    fn copy_openings(&self) -> &'static [&'static str] {
+    fn copy_openings(&self, _subagent: bool) -> &'static [&'static str] {
         &[]
     }
 
@@ -112,6 +112,10 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for TextOrParts<T> {
 
     fn visit_str<E: Error>(self, text: &str) -> Result<Content<T>, E> {
         Ok(Content::Text(text.to_owned()))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<Content<T>, A::Error> {
+        IgnoredAny.visit_map(fields).map(|_| Content::default())
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, parts: A) -> Result<Content<T>, A::Error> {

@@ -118,8 +118,9 @@ impl Transcript {
             }
             Form::Lines => {
                 let mut buffer = BUFFER.take();
-                stream
-                    .feed_lines(&mut *reader, Lines::new(File::open(&self.path)?, &mut buffer))?;
+                let lines = Lines::new(File::open(&self.path)?, &mut buffer);
+                let copies = Copies::new(reader.copy_openings(self.subagent));
+                stream.feed_lines(&mut *reader, lines, &copies)?;
                 BUFFER.set(buffer);
             }
         }
@@ -148,8 +149,12 @@ impl<'a> Stream<'a> {
         Self { session, skipped: Skipped::default(), bytes: 0, take }
     }
 
-    fn feed_lines(&mut self, reader: &mut dyn Reader, mut lines: Lines<File>) -> io::Result<()> {
-        let copies = Copies::new(reader.copy_openings());
+    fn feed_lines(
+        &mut self,
+        reader: &mut dyn Reader,
+        mut lines: Lines<File>,
+        copies: &Copies,
+    ) -> io::Result<()> {
         while let Some(line) = lines.next()? {
             let Line::Whole(line) = line else {
                 self.skipped.too_long += 1;

@@ -119,7 +119,7 @@ impl Reader for Codex {
     }
 
     /// A direct call's output, and a script's.
-    fn copy_openings(&self) -> &'static [&'static str] {
+    fn copy_openings(&self, _subagent: bool) -> &'static [&'static str] {
         &[r#","output":""#, r#"Output:\n"},{"type":"input_text","text":""#]
     }
 
