@@ -159,6 +159,10 @@ pub fn files(places: &Places) -> Vec<PathBuf> {
 /// Every entry, of all projects, oldest first. Damaged lines are skipped.
 pub fn read(places: &Places) -> impl Iterator<Item = Entry> + use<> {
     let opened = files(places).into_iter().filter_map(|path| File::open(path).ok());
-    let lines = opened.flat_map(|file| BufReader::new(file).split(b'\n').map_while(Result::ok));
+    opened.map(BufReader::new).flat_map(entries)
+}
+
+fn entries(text: impl BufRead) -> impl Iterator<Item = Entry> {
+    let lines = text.split(b'\n').map_while(Result::ok);
     lines.filter_map(|line| serde_json::from_slice(&line).ok())
 }

@@ -2,11 +2,11 @@
 
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Cursor, Read, Seek, SeekFrom};
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
-use super::{Entry, files};
+use super::{Entry, entries, files};
 use crate::places::Places;
 
 /// How far each file has been read. A full file is renamed, so files go by their inodes.
@@ -19,10 +19,7 @@ impl Tail {
         let before = std::mem::take(&mut self.0);
         let texts =
             files(places).into_iter().filter_map(move |path| self.rest(&path, &before).ok());
-        texts.flat_map(|text| {
-            let lines = text.split(|&byte| byte == b'\n');
-            lines.filter_map(|line| serde_json::from_slice(line).ok()).collect::<Vec<_>>()
-        })
+        texts.map(Cursor::new).flat_map(entries)
     }
 
     /// A line that is still being written is left for the next call.
