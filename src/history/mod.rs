@@ -22,4 +22,4 @@ mod transcript;
 pub use context::{context_tokens, find_last};
 pub use find::{Found, given, stored, worktrees};
 pub use moment::{FileFacts, Moment, Occurrence, Outcome, Route};
-pub use transcript::{Skipped, Transcript};
+pub use transcript::{Skipped, Take, Transcript};

@@ -21,6 +21,9 @@ use crate::agents::Agent;
 /// Moments are handed over after about this many bytes of records.
 const BATCH: u64 = 1 << 20;
 
+/// Takes a batch of moments, with the bytes that held them. What it leaves is dropped.
+pub type Take<'a> = &'a mut dyn FnMut(&mut Vec<Moment>, u64);
+
 thread_local! {
     /// Kept from one transcript to the next, since fresh memory is slow.
     static BUFFER: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
@@ -86,13 +89,9 @@ impl Transcript {
         Ok(transcript)
     }
 
-    /// Hands `take` the moments in order, a batch at a time, with the bytes that held them.
+    /// Hands `take` the moments in order.
     /// `root` stands in for a folder that the transcript does not name.
-    pub fn read(
-        &self,
-        root: &Path,
-        take: &mut dyn FnMut(&mut Vec<Moment>, u64),
-    ) -> anyhow::Result<Skipped> {
+    pub fn read(&self, root: &Path, take: Take<'_>) -> anyhow::Result<Skipped> {
         let mut stream = Stream::new(self.session(root), Some(take));
         self.feed(&mut stream)?;
         stream.session.finish();
@@ -141,11 +140,11 @@ pub(super) struct Stream<'a> {
     pub skipped: Skipped,
     bytes: u64,
     /// With nobody to take moments, the stream ends at the first.
-    take: Option<&'a mut dyn FnMut(&mut Vec<Moment>, u64)>,
+    take: Option<Take<'a>>,
 }
 
 impl<'a> Stream<'a> {
-    fn new(session: Session, take: Option<&'a mut dyn FnMut(&mut Vec<Moment>, u64)>) -> Self {
+    fn new(session: Session, take: Option<Take<'a>>) -> Self {
         Self { session, skipped: Skipped::default(), bytes: 0, take }
     }
 

@@ -17,7 +17,7 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 use super::Query;
 use super::site::Site;
 use super::tally::Tally;
-use crate::history::{Found, Moment, Skipped, Transcript};
+use crate::history::{Found, Moment, Skipped, Take, Transcript};
 use crate::places::Places;
 use claims::Claims;
 use player::Player;
@@ -95,11 +95,7 @@ impl Stage<'_> {
 }
 
 /// Parses on a second thread while this one judges.
-fn read_ahead(
-    transcript: &Transcript,
-    site: &Site,
-    take: &mut dyn FnMut(&mut Vec<Moment>, u64),
-) -> anyhow::Result<Skipped> {
+fn read_ahead(transcript: &Transcript, site: &Site, take: Take<'_>) -> anyhow::Result<Skipped> {
     let (sender, batches) = mpsc::sync_channel(2);
     // Each batch goes back to be freed, or the two threads would fight over the allocator's lock.
     let (give_back, played) = mpsc::channel();
