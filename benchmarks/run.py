@@ -150,9 +150,10 @@ def checks(bench: Bench) -> Iterator[str]:
 
 
 def replay(bench: Bench) -> Iterator[str]:
-    for megabytes in 200, 2000:
-        folder = bench.home / str(megabytes)
-        made = history.generate(folder, megabytes)
+    histories: list[tuple[int, history.Shape]] = [(200, "typical"), (2000, "typical"), (200, "huge")]
+    for megabytes, shape in histories:
+        folder = bench.home / f"{megabytes}-{shape}"
+        made = history.generate(folder, megabytes, shape)
         os.sync()  # Writing it out would compete with the replay.
         for title, options in ("all packs", []), ("one `--when`", ["--when", 'writes = "migrations/**"']):
             command = [bench.program, "reach", "--json", *options, str(folder)]
@@ -160,7 +161,7 @@ def replay(bench: Bench) -> Iterator[str]:
                 raise RuntimeError(f"reach did not count the {made.calls} calls in {folder}")
             seconds, peak = bench.hyperfine(command, bench.write("../stdin", ""), 5)
             cells = f"{seconds * 1000:.0f} ms | {made.bytes / seconds / 1e9:.2f} GB/s | {peak / 1e6:.0f} MB"
-            yield f"| {megabytes} MB, {made.calls:,} calls, {title} | {cells} |"
+            yield f"| {megabytes} MB, files: {made.files:,}, calls: {made.calls:,}, {title} | {cells} |"
 
 
 GROUPS: list[Callable[[Bench], Iterator[str]]] = [peers, agents, calls, large, repository, runtime, checks, replay]
