@@ -30,60 +30,64 @@ const BLOCK: usize = 64;
 /// A block, and the rest of a sign that starts at its end.
 type Window = [u8; BLOCK + sieve::WIDTH - 1];
 
-/// The marks of each block.
+/// The blocks that have a mark.
 pub struct Landmarks(Vec<Marks>);
 
-/// One bit per byte.
-#[derive(Clone, Copy, Default)]
-struct Marks {
-    tokens: u64,
-    stems: u64,
-    phrases: u64,
-}
+/// Where a block starts, and then a bit per byte for tokens, stems and phrases. Zeroed arrays take
+/// no memory until they are written.
+type Marks = [u64; 4];
 
 impl Landmarks {
     pub fn of(text: &[u8]) -> Self {
-        let mut blocks = vec![Marks::default(); text.len().div_ceil(BLOCK)];
-        dispatch!(Level::new(), simd => survey(simd, text, &mut blocks));
+        let mut blocks = vec![[0; _]; text.len() / BLOCK + 1];
+        let marked = dispatch!(Level::new(), simd => survey(simd, text, &mut blocks));
+        blocks.truncate(marked);
         Self(blocks)
     }
 
     /// Where enough letters, digits and `_-.` start, after anything but a letter or digit.
     pub fn tokens(&self) -> impl Iterator<Item = usize> {
-        places(self.0.iter().map(|block| block.tokens))
+        places(self.0.iter().map(|&[start, tokens, _, _]| (start, tokens)))
     }
 
     /// Where a stem starts, and a few places where none does.
     pub fn stems(&self) -> impl Iterator<Item = usize> {
-        places(self.0.iter().map(|block| block.stems))
+        places(self.0.iter().map(|&[start, _, stems, _]| (start, stems)))
     }
 
     /// The same for the rare phrases.
     pub fn phrases(&self) -> impl Iterator<Item = usize> {
-        places(self.0.iter().map(|block| block.phrases))
+        places(self.0.iter().map(|&[start, _, _, phrases]| (start, phrases)))
     }
 }
 
-fn places(blocks: impl Iterator<Item = u64>) -> impl Iterator<Item = usize> {
-    let mut marked = blocks.enumerate().filter(|&(_, bits)| bits != 0);
-    let (mut block, mut bits) = (0, 0);
+fn places(blocks: impl Iterator<Item = (u64, u64)>) -> impl Iterator<Item = usize> {
+    let mut marked = blocks.filter(|&(_, bits)| bits != 0);
+    let (mut start, mut bits) = (0, 0);
     std::iter::from_fn(move || {
         if bits == 0 {
-            (block, bits) = marked.next()?;
+            (start, bits) = marked.next()?;
         }
-        let place = block * BLOCK + bits.trailing_zeros() as usize;
+        let place = start as usize + bits.trailing_zeros() as usize;
         bits &= bits - 1;
         Some(place)
     })
 }
 
+/// Returns how many of `blocks` it has filled.
+///
 /// No branch may stand between a comparison and its use. The compiler would take the mask apart,
 /// at five times the cost.
 #[inline(always)]
-fn survey<S: Simd>(simd: S, text: &[u8], blocks: &mut [Marks]) {
+fn survey<S: Simd>(simd: S, text: &[u8], blocks: &mut [Marks]) -> usize {
     let sieves = &*SIEVES;
-    let (mut last, mut follows_word) = (&mut Marks::default(), 0);
-    for (start, marks) in (0..text.len()).step_by(BLOCK).zip(blocks) {
+    let (mut last, mut follows_word, mut marked) = ([0; 4], 0, 0);
+    let mut keep = |[start, tokens, stems, phrases]: Marks, runs_on| {
+        let tokens = tokens & with_room(runs_on);
+        blocks[marked] = [start, tokens, stems, phrases];
+        marked += usize::from(tokens | stems | phrases != 0);
+    };
+    for start in (0..text.len()).step_by(BLOCK) {
         let window = match text[start..].first_chunk() {
             Some(window) => window,
             None => &padded(&text[start..]),
@@ -91,11 +95,12 @@ fn survey<S: Simd>(simd: S, text: &[u8], blocks: &mut [Marks]) {
         let (alphanumeric, in_tokens) = token_bytes(u8x64::from_slice(simd, &window[..BLOCK]));
         let (stems, phrases) = sieves.sift(simd, window);
         let tokens = long_runs(in_tokens) & !(alphanumeric << 1 | follows_word);
-        *marks = Marks { tokens, stems: stems & alphanumeric, phrases };
-        last.tokens &= with_room(in_tokens.trailing_ones());
-        (last, follows_word) = (marks, alphanumeric >> (BLOCK - 1));
+        keep(last, in_tokens.trailing_ones());
+        last = [start as u64, tokens, stems & alphanumeric, phrases];
+        follows_word = alphanumeric >> (BLOCK - 1);
     }
-    last.tokens &= with_room(0);
+    keep(last, 0);
+    marked
 }
 
 impl Sieves {
@@ -161,6 +166,14 @@ mod tests {
             assert_eq!(marks("kEy"), (vec![], vec![0]));
             assert_eq!(marks("a PASS"), (vec![], vec![2]));
             assert_eq!(marks("ke"), (vec![], vec![]));
+        }
+    }
+
+    #[test]
+    fn every_rare_phrase_is_marked_even_at_the_end() {
+        for (phrase, before) in rare::phrases().flat_map(|it| (60..66).map(move |at| (it, at))) {
+            let landmarks = Landmarks::of(("\n".repeat(before) + phrase).as_bytes());
+            assert!(landmarks.phrases().any(|at| at == before), "{phrase}");
         }
     }
 }

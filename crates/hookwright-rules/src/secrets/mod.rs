@@ -1,8 +1,8 @@
 //! Finds and masks credentials in text.
 //!
-//! This runs on every write, result and journalled command, so it compiles nothing and makes a
-//! few linear passes. Each pass finds candidates by shape, and `looks` tells a generated value
-//! from words, placeholders and documented examples.
+//! This runs on every write, result and journalled command, so it compiles nothing. `landmarks`
+//! marks the places worth a look, each finder takes candidates by shape, and `looks` tells a
+//! generated value from words, placeholders and documented examples.
 
 mod arguments;
 mod assignments;
@@ -72,7 +72,7 @@ fn scan(text: &[u8], doubt: Doubt) -> Vec<Secret> {
         arguments::find(text, rare, &mut found);
     }
     command_lines::find(text, doubt, &mut found);
-    // The sort is stable, so of two finds at one place the more specific pass names the kind.
+    // The sort is stable, so of two finds at one place the more specific finder names the kind.
     found.sort_by_key(|secret| secret.span.start);
     found.dedup_by(|later, earlier| {
         let overlaps = later.span.start < earlier.span.end;

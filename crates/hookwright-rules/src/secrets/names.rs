@@ -107,3 +107,20 @@ fn words_backwards(name: &[u8]) -> impl Iterator<Item = &[u8]> {
         })
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::landmarks::Landmarks;
+    use super::*;
+
+    #[test]
+    fn every_telling_word_holds_a_stem() {
+        let whole = "pass pwd sshpass auth authorization bearer key".split(' ');
+        for word in ENDINGS.iter().map(|(ending, _)| *ending).chain(whole) {
+            for name in [word.to_owned(), word.to_uppercase()] {
+                assert!(meaning(name.as_bytes()).is_some());
+                assert!(Landmarks::of(name.as_bytes()).stems().next().is_some(), "{name}");
+            }
+        }
+    }
+}
