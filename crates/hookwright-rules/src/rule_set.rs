@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
 use crate::conditions::{Matcher, Trigger};
 use crate::format::{List, OnError};
@@ -22,7 +22,7 @@ pub enum Origin {
 /// It is read in place, so its bytes must last for the rest of the process.
 #[derive(Debug, Default, Serialize, Deserialize)]
 #[serde(bound(deserialize = "'de: 'static"))]
-pub struct RuleSet(Vec<Slot>);
+pub struct RuleSet(#[serde(serialize_with = "store")] Vec<Slot>);
 
 /// One rule. Its triggers are decoded only if its clues show, and the rest only if those pass.
 #[derive(Debug, Serialize, Deserialize)]
@@ -39,6 +39,7 @@ pub(crate) struct Slot {
     /// Empty if no clue tells.
     #[serde(borrow)]
     clues: Cow<'static, [u8]>,
+    /// Empty unless the rule was stored.
     #[serde(borrow)]
     packed_triggers: Cow<'static, [u8]>,
     #[serde(borrow)]
@@ -90,7 +91,7 @@ impl RuleSet {
 impl Slot {
     fn new(rule: &Rule) -> Self {
         let holds_turns = rule.verdict == Verdict::Refuses && rule.on.iter().any(|on| on.is_stop());
-        let triggers = Trigger::all_of(rule);
+        let clues = Trigger::of_steps(rule).iter().find_map(Trigger::clues);
         Self {
             id: rule.id.clone().into(),
             verdict: rule.verdict,
@@ -102,10 +103,10 @@ impl Slot {
             watches_changes: holds_turns
                 || !rule.when.changed.is_empty()
                 || !rule.unless.changed.is_empty(),
-            clues: triggers.iter().find_map(Trigger::clues).unwrap_or_default().into(),
-            packed_triggers: postcard::to_stdvec(&triggers).expect("it is plain data").into(),
+            clues: clues.unwrap_or_default().into(),
+            packed_triggers: Cow::default(),
             definition: rule.definition.clone().into_bytes().into(),
-            triggers: triggers.into(),
+            triggers: OnceLock::new(),
             compiled: Compiled::new(rule.clone()).into(),
         }
     }
@@ -116,9 +117,26 @@ impl Slot {
     }
 
     pub fn is_triggered(&self, scene: &Scene<'_>) -> bool {
-        let unpack = || postcard::from_bytes(&self.packed_triggers).expect("this build packed it");
-        self.has_clues_in(scene)
-            && self.triggers.get_or_init(unpack).iter().all(|trigger| trigger.passes(scene))
+        self.has_clues_in(scene) && self.triggers().iter().all(|trigger| trigger.passes(scene))
+    }
+
+    fn triggers(&self) -> &[Trigger] {
+        self.triggers.get_or_init(|| match &*self.packed_triggers {
+            [] => Trigger::all_of(&self.compiled().rule),
+            packed => postcard::from_bytes(packed).expect("this build packed it"),
+        })
+    }
+
+    fn packed(&self) -> Self {
+        Self {
+            id: self.id.clone(),
+            clues: self.clues.clone(),
+            packed_triggers: postcard::to_stdvec(self.triggers()).expect("it is plain data").into(),
+            definition: self.definition.clone(),
+            triggers: OnceLock::new(),
+            compiled: OnceLock::new(),
+            ..*self
+        }
     }
 
     pub fn compiled(&self) -> &Compiled {
@@ -129,6 +147,10 @@ impl Slot {
             Compiled::new(Rule { id: self.id.to_string(), on: List(on.collect()), ..rule })
         })
     }
+}
+
+fn store<S: Serializer>(slots: &[Slot], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(slots.iter().map(Slot::packed))
 }
 
 impl Compiled {

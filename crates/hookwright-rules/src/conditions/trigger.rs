@@ -23,6 +23,16 @@ pub enum Trigger {
 
 impl Trigger {
     pub fn all_of(rule: &Rule) -> Vec<Self> {
+        let mut triggers = Self::of_steps(rule);
+        for (source, patterns) in text_patterns(&rule.when) {
+            let literals: Option<Vec<_>> = patterns.iter().map(TextPattern::literals).collect();
+            triggers.extend(literals.map(|literals| Self::Text(source, literals.concat())));
+        }
+        triggers
+    }
+
+    /// Those on tools, commands and paths, which are quick to make.
+    pub fn of_steps(rule: &Rule) -> Vec<Self> {
         let when = &rule.when;
         let mut triggers = Vec::new();
         if !when.tool.is_empty() {
@@ -42,10 +52,6 @@ impl Trigger {
         let main_path = path_conditions(when).next();
         triggers
             .extend(main_path.map(|(kinds, globs)| Self::Path(kinds, PathPatterns::new(globs))));
-        for (source, patterns) in text_patterns(when) {
-            let literals: Option<Vec<_>> = patterns.iter().map(TextPattern::literals).collect();
-            triggers.extend(literals.map(|literals| Self::Text(source, literals.concat())));
-        }
         triggers
     }
 

@@ -136,7 +136,7 @@ impl PathPattern {
             return true;
         }
         let may_match = match self.plain_length {
-            0 => self.literals.iter().any(|literal| path.contains(&self.glob[literal.clone()])),
+            0 => self.literals.iter().any(|literal| holds(path, &self.glob[literal.clone()])),
             length => path.bytes().take(length).eq(self.glob[..length].bytes()),
         };
         may_match
@@ -159,6 +159,14 @@ impl PathPattern {
 fn below<'a>(path: &'a str, folder: &str) -> Option<&'a str> {
     let rest = path.strip_prefix(folder.trim_end_matches('/'))?;
     if rest.is_empty() { Some(rest) } else { rest.strip_prefix('/') }
+}
+
+/// Paths are short, and `str::contains` is slow on those.
+fn holds(path: &str, part: &str) -> bool {
+    let Some(&first) = part.as_bytes().first() else { return true };
+    path.as_bytes()
+        .windows(part.len())
+        .any(|window| window[0] == first && window == part.as_bytes())
 }
 
 fn above(folder: &str, levels: usize) -> Option<&str> {

@@ -1,6 +1,5 @@
 //! What the agents' file tools do to files.
 
-use std::collections::HashSet;
 use std::path::Path;
 
 use hookwright_shell::AccessKind::{self, *};
@@ -82,6 +81,8 @@ fn added_text(input: &Value) -> Option<String> {
     let new = text(&["content", "new_string", "new_source", "newText"])?;
     let Some(old) = text(&["old_string", "oldText"]) else { return Some(new.to_owned()) };
     // An edit repeats the lines around its change, and those are not being added.
-    let kept: HashSet<&str> = old.lines().collect();
-    Some(new.lines().filter(|line| !kept.contains(line)).collect::<Vec<_>>().join("\n"))
+    let mut kept: Vec<_> = old.lines().map(|line| (line.len(), line)).collect();
+    kept.sort_unstable();
+    let added = new.lines().filter(|&line| kept.binary_search(&(line.len(), line)).is_err());
+    Some(added.collect::<Vec<_>>().join("\n"))
 }
