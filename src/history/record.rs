@@ -5,7 +5,6 @@ use std::marker::PhantomData;
 
 use hookwright_runtime::json;
 use jiff::Timestamp;
-use serde::de::value::SeqAccessDeserializer;
 use serde::de::{DeserializeOwned, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
@@ -118,8 +117,13 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for TextOrParts<T> {
         IgnoredAny.visit_map(fields).map(|_| Content::default())
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(self, parts: A) -> Result<Content<T>, A::Error> {
-        Vec::deserialize(SeqAccessDeserializer::new(parts)).map(Content::Parts)
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Content<T>, A::Error> {
+        // A part is large, and most lists have one.
+        let mut parts = Vec::with_capacity(1);
+        while let Some(part) = list.next_element()? {
+            parts.push(part);
+        }
+        Ok(Content::Parts(parts))
     }
 }
 

@@ -13,7 +13,6 @@ const INCIDENTAL: [&str; 14] = [
 
 #[derive(Debug, Default)]
 pub struct Footprint {
-    pub by_shell: bool,
     pub reads: Vec<PathBuf>,
     pub writes: Vec<PathBuf>,
     /// Each command that names no file, as its program and subcommand: `git push`.
@@ -30,7 +29,6 @@ impl Footprint {
             command.accesses.is_empty() && !INCIDENTAL.contains(&command.program())
         };
         Self {
-            by_shell: scene.command_line().is_some(),
             reads: paths(true),
             writes: paths(false),
             commands: scene.commands().iter().filter(matters).map(heading).collect(),

@@ -50,6 +50,10 @@ impl Waiting {
         self.0.push((refusal, PATIENCE));
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Takes out those that this call settles.
     pub fn see(
         &mut self,

@@ -3,11 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::PathBuf;
 
-use hookwright_rules::{Action, Decision, Event, Refusal};
+use hookwright_rules::{Action, Decision, Event, Refusal, Scene};
 use jiff::Timestamp;
 use serde::Serialize;
 
-use super::footprint::Footprint;
 use super::refusals::Answer;
 use crate::history::{Route, Skipped};
 
@@ -78,6 +77,20 @@ pub struct PromptRoutes {
     pub unrecorded: u64,
 }
 
+/// What one call does to files.
+pub struct FileUse {
+    by_shell: bool,
+    reads: bool,
+    writes: bool,
+}
+
+impl FileUse {
+    pub fn of(scene: &Scene<'_>) -> Self {
+        let any = |reads: bool| scene.accesses().any(|access| access.kind.reads() == reads);
+        Self { by_shell: scene.command_line().is_some(), reads: any(true), writes: any(false) }
+    }
+}
+
 impl Tally {
     /// Adds what was counted in one transcript.
     pub fn add(&mut self, played: Self) {
@@ -139,11 +152,11 @@ impl Tally {
         self.context_tokens.extend(context_tokens.filter(|&tokens| tokens > 0));
     }
 
-    pub fn call(&mut self, footprint: &Footprint, lines_read: Option<u64>) {
-        let Routes { writes, reads, .. } = &mut self.routes;
-        for (routes, paths) in [(writes, &footprint.writes), (reads, &footprint.reads)] {
-            let route = if footprint.by_shell { &mut routes.shell } else { &mut routes.file_tool };
-            *route += u64::from(!paths.is_empty());
+    pub fn call(&mut self, FileUse { by_shell, reads, writes }: FileUse, lines_read: Option<u64>) {
+        for (routes, taken) in [(&mut self.routes.writes, writes), (&mut self.routes.reads, reads)]
+        {
+            let route = if by_shell { &mut routes.shell } else { &mut routes.file_tool };
+            *route += u64::from(taken);
         }
         self.lines_per_read.extend(lines_read);
     }

@@ -16,7 +16,7 @@ use crate::reach::footprint::{Footprint, named_file};
 use crate::reach::past::Past;
 use crate::reach::refusals::{Refusal, Waiting};
 use crate::reach::site::Site;
-use crate::reach::tally::{Example, Tally};
+use crate::reach::tally::{Example, FileUse, Tally};
 use crate::session::KnownFiles;
 use crate::terminal;
 
@@ -116,10 +116,16 @@ impl<'a> Player<'a> {
             _ => Default::default(),
         };
         self.now.file = named_file(call, &action.cwd).map(|path| (path, facts));
-        let footprint = self.judge_and_see(action, Footprint::of);
+        let near_refusal = matches!(outcome, Outcome::Refused(_)) || !self.refusals.is_empty();
+        let (file_use, footprint) = self.judge_and_see(action, |scene| {
+            (
+                FileUse::of(scene),
+                if near_refusal { Footprint::of(scene) } else { Footprint::default() },
+            )
+        });
         self.tally.answers.extend(self.refusals.see(call, &footprint, succeeded));
         if self.now.counts {
-            self.tally.call(&footprint, facts.lines_read);
+            self.tally.call(file_use, facts.lines_read);
         }
         match std::mem::replace(outcome, Outcome::NotRun) {
             Outcome::Ran(result, _) => {
