@@ -1,3 +1,6 @@
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+mod allocator;
+
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
