@@ -5,7 +5,9 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::record::{Content, Known, Part, Raw, Reader, Text, between, is_one_of, text_of};
+use super::record::{
+    Content, Known, Part, Raw, Reader, Text, between, is_one_of, is_only, text_of,
+};
 use super::session::Session;
 use super::{FileFacts, Outcome, Route};
 
@@ -102,6 +104,9 @@ pub struct Claude;
 
 impl Reader for Claude {
     fn read(&mut self, line: &str, session: &mut Session) -> sonic_rs::Result<Known> {
+        if is_only(line, "thinking", &["assistant", "message"]) {
+            return Ok(true);
+        }
         let mut record: Record = sonic_rs::from_str(line)?;
         let read = match &*record.r#type {
             "assistant" => assistant,

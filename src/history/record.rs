@@ -2,9 +2,11 @@
 
 use std::borrow::Cow;
 use std::marker::PhantomData;
+use std::sync::LazyLock;
 
 use hookwright_runtime::json;
 use jiff::Timestamp;
+use memchr::memmem::Finder;
 use serde::de::{DeserializeOwned, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
@@ -155,6 +157,20 @@ pub fn parsed<T: DeserializeOwned + Default>(field: &Option<Raw<'_>>) -> T {
 /// The text of a [`Content`] that was put off.
 pub fn text_of(field: &Option<Raw<'_>>) -> String {
     parsed::<Content<Part>>(field).into_text()
+}
+
+/// Whether a record holds only the model's thoughts, which no hook sees and which need no parsing:
+/// it has the type `thought`, and every other type in it is one of `frames`.
+pub fn is_only(record: &str, thought: &str, frames: &[&str]) -> bool {
+    static TYPE: LazyLock<Finder> = LazyLock::new(|| Finder::new(r#""type":""#));
+    let mut has_thought = false;
+    let is_idle = |at: usize| {
+        let rest = &record[at + TYPE.needle().len()..];
+        let is = |name: &str| rest.strip_prefix(name).is_some_and(|rest| rest.starts_with('"'));
+        has_thought |= is(thought);
+        is(thought) || frames.iter().any(|frame| is(frame))
+    };
+    TYPE.find_iter(record.as_bytes()).all(is_idle) && has_thought && record.ends_with('}')
 }
 
 pub fn between<'a>(text: &'a str, open: &str, close: &str) -> Option<&'a str> {

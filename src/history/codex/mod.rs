@@ -10,7 +10,9 @@ use std::collections::HashSet;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::record::{Known, Raw, Reader, Text, between, count_lines, is_one_of, parsed, text_of};
+use super::record::{
+    Known, Raw, Reader, Text, between, count_lines, is_one_of, is_only, parsed, text_of,
+};
 use super::session::Session;
 use super::{FileFacts, Outcome, Route};
 
@@ -90,6 +92,9 @@ pub struct Codex {
 
 impl Reader for Codex {
     fn read(&mut self, line: &str, session: &mut Session) -> sonic_rs::Result<Known> {
+        if is_only(line, "reasoning", &["response_item", "summary_text"]) {
+            return Ok(true);
+        }
         let Record { r#type, timestamp, payload } = sonic_rs::from_str(line)?;
         let item = payload.item.as_ref().filter(|_| payload.id.is_empty());
         session.at(item.map_or(&payload.id, |item| &item.id), timestamp.time());

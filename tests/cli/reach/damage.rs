@@ -25,6 +25,22 @@ fn bad_records_are_skipped_or_mended_and_counted() {
 }
 
 #[test]
+fn a_thought_hides_no_call_and_no_damage() {
+    let project = Project::new();
+    let thought = json!({ "type": "thinking", "thinking": "So." });
+    let call =
+        json!({ "type": "tool_use", "id": "1", "name": "Bash", "input": { "command": "make" } });
+    let both = json!({ "type": "assistant", "message": { "content": [thought, call] } });
+    let whole = Session::new("s").answer(thought).text;
+    let cut = &whole[..whole.len() - 20];
+    let text = Session::new("s").record(both).text;
+    project.write("session.jsonl", format!("{whole}{text}{cut}\n{cut}{text}"));
+    let report = reach(&project, &["session.jsonl", "--when", "runs = 'make'"]);
+    assert_eq!(counts(&report, "when"), [1, 1, 0]);
+    assert_eq!(report["skipped"]["damaged"], 2);
+}
+
+#[test]
 fn a_record_of_any_depth_is_only_skipped() {
     let project = Project::new();
     let deep = "[".repeat(500_000) + &"]".repeat(500_000);
