@@ -26,7 +26,7 @@ struct PathPattern {
     glob: String,
     /// The bytes of `glob` before any wildcard.
     plain_length: usize,
-    /// Parts of `glob` of which every matching path holds one, and which are cheaper to look for.
+    /// If there are none such: parts of `glob` of which every matching path holds one.
     literals: Vec<Range<usize>>,
     is_exception: bool,
     /// `build/` and `build/**` speak of what is in a folder.
@@ -106,7 +106,8 @@ impl PathPattern {
         };
         let contents_only = folder.is_some() && glob != "**";
         let plain_length = plain_start(&glob).len();
-        Self { base, plain_length, literals: literals(&glob), glob, is_exception, contents_only }
+        let literals = if plain_length == 0 { literals(&glob) } else { Vec::new() };
+        Self { base, plain_length, literals, glob, is_exception, contents_only }
     }
 
     fn matches(&self, subject: &Subject<'_>, root: &str) -> bool {
