@@ -3,9 +3,7 @@
 mod excerpt;
 mod show;
 
-use hookwright_rules::{
-    Action, Decision, Event, Refusal, Rule, RuleSet, ToolCall, ToolResult, decide,
-};
+use hookwright_rules::{Action, Decision, Event, Rule, RuleSet, ToolCall, ToolResult, decide};
 use serde_json::{Value, json};
 
 use crate::journal::Outcome;
@@ -80,8 +78,9 @@ fn acting_afterwards(
     before: &Decision,
     world: &Live,
 ) -> Vec<String> {
-    let is_denied = before.objection.as_ref().is_some_and(|it| it.refusal == Refusal::Deny);
-    let Some(call) = action.tool.as_ref().filter(|_| !is_denied) else { return Vec::new() };
+    let Some(call) = action.tool.as_ref().filter(|_| !before.is_denied()) else {
+        return Vec::new();
+    };
     let call = ToolCall {
         name: call.name.clone(),
         input: before.input.as_ref().unwrap_or(&call.input).clone(),
@@ -89,13 +88,10 @@ fn acting_afterwards(
     };
     let action = Action { event: Event::PostToolUse, tool: Some(call), ..action.clone() };
     // Without its placeholders, a `run` does not wait for files that only the call will make.
-    let in_force = book.entries.iter().filter(|entry| entry.is_in_force());
-    let without_files = |entry: &Entry| Rule {
-        run: entry.rule.run.as_ref().map(|_| String::new()),
-        ..entry.rule.clone()
-    };
+    let without_files =
+        |rule: &Rule| Rule { run: rule.run.as_ref().map(|_| String::new()), ..rule.clone() };
     let rules: Vec<_> =
-        in_force.filter(|it| it.rule.on.contains(&action.event)).map(without_files).collect();
+        book.in_force().filter(|rule| rule.on.contains(&action.event)).map(without_files).collect();
     let decision = decide(&RuleSet::new(&rules), &action, world);
     decision.fired.into_iter().map(|firing| firing.rule).chain(decision.unknown).collect()
 }

@@ -29,6 +29,10 @@ pub struct Decision {
 }
 
 impl Decision {
+    pub fn is_denied(&self) -> bool {
+        self.objection.as_ref().is_some_and(|objection| objection.refusal == Refusal::Deny)
+    }
+
     /// The strictest objection wins, and the reasons of equally strict ones add up.
     pub fn object(&mut self, refusal: Refusal, reason: &str) {
         match &mut self.objection {

@@ -62,7 +62,7 @@ impl<'a> Canary<'a> {
         );
         let book = Rulebook::load(places, trusts_all);
         ensure!(
-            book.entries.iter().any(|entry| entry.rule.id == RULE && entry.is_in_force()),
+            book.in_force().any(|rule| rule.id == RULE),
             "the canary needs the built-in rule `{RULE}`, which is off in this project"
         );
         let name = format!("hookwright-canary-{:08x}", getrandom::u32()?);

@@ -106,9 +106,7 @@ fn codex_trust(it: &Installation, places: &Places) -> Option<Finding> {
 /// An entry written by hand often names one event only.
 fn missing_events(same_agent: &[&Installation], book: &Rulebook) -> Option<Finding> {
     let first = same_agent.first()?;
-    let has_rules = |event: &Event| {
-        book.entries.iter().any(|it| it.is_in_force() && it.rule.on.contains(event))
-    };
+    let has_rules = |event: &Event| book.in_force().any(|rule| rule.on.contains(event));
     let is_missing = |event: &Event| {
         first.agent.native_event(*event).is_some() && !same_agent.iter().any(|it| it.covers(*event))
     };

@@ -140,7 +140,7 @@ impl Judge<'_> {
         self.decision.warnings.push(signed(id, &format!("This rule is broken: {error}")));
         if denies || acting.rule.on_error == OnError::Deny {
             deny_for_error(&mut self.decision, self.action.event, id, error);
-            if self.is_denied() {
+            if self.decision.is_denied() {
                 self.decision
                     .fired
                     .push(acting.firing(Some(Refusal::Deny), Some(error.to_owned())));
@@ -148,12 +148,8 @@ impl Judge<'_> {
         }
     }
 
-    fn is_denied(&self) -> bool {
-        self.decision.objection.as_ref().is_some_and(|objection| objection.refusal == Refusal::Deny)
-    }
-
     fn finish(mut self, scene: &Scene<'_>) -> Decision {
-        if self.is_denied() {
+        if self.decision.is_denied() {
             self.decision.input = None;
             self.decision.withdraw_rewrites();
         } else if self.action.event == Event::PreToolUse {

@@ -64,7 +64,9 @@ impl Judge<'_> {
         let finding = match (&rule.run, &rule.script) {
             (None, None) => return Ok(Some((Refusal::Deny, plain_reason(acting)))),
             // Nothing that it could say would change the answer.
-            _ if self.action.event == Event::PreToolUse && self.is_denied() => return Ok(None),
+            _ if self.action.event == Event::PreToolUse && self.decision.is_denied() => {
+                return Ok(None);
+            }
             (Some(run), _) => match acting.run(run)? {
                 Ran::Well(_) | Ran::Skipped => Ok(None),
                 Ran::Failed(failure) => {
